@@ -1,0 +1,1 @@
+"""Pseudocode to C++."""

@@ -1,0 +1,1 @@
+"""Choose: one candidate per line, so that the whole is consistent."""

@@ -1,0 +1,1 @@
+"""Combine: the generator's output and the line's copies become C++."""

@@ -1,0 +1,1 @@
+"""Copy: which names and literals of a line belong in its C++."""

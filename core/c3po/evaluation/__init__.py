@@ -1,0 +1,1 @@
+"""Evaluation. Serving never imports this package."""

@@ -1,0 +1,1 @@
+"""Generate: the pointer Transformer and its search."""

@@ -1,0 +1,1 @@
+"""Read: text becomes a tree of lines, and a line becomes tokens."""

@@ -1,0 +1,1 @@
+"""Render: statements become text in the file's own style."""

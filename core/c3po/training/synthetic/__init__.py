@@ -1,0 +1,1 @@
+"""Generated training pairs: typed C++ statements, each worded in many ways."""

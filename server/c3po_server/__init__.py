@@ -1,0 +1,1 @@
+"""The language server: protocol conversions and no translation logic."""
