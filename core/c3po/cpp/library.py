@@ -67,7 +67,7 @@ def _filled(pattern: Type, arguments: Sequence[Type], given: Type) -> Type:
     first, second, third = (decayed(type_) for type_ in [*arguments, UNKNOWN, UNKNOWN, UNKNOWN][:3])
     if pattern.name == "Common":
         values = [element(first)] if first.name == "initializer_list" else arguments[:2]
-        return reduce(common, values, UNKNOWN)
+        return given if given.name else reduce(common, values, UNKNOWN)
     stand_ins = {
         "Self": first,
         "Item": element(first),

@@ -136,11 +136,12 @@ def _completion(words: list[str]) -> str:
     if words[0] == "#" or words[-1] in (";", "}") or words[0] in _ACCESS:
         return ""
     if words[0] == "template" and words[-1] in (">", ">>"):
-        return " void _();"
+        return " _();"
     if words[-1] == ":" and "case" not in words and "default" not in words:
         return ";"
     ending = {"do": "while(0);", "try": "catch(...){}"}.get(words[-1], ";")
-    return "{ }" + ending
+    # After a function's head, empty braces could be an initialiser.
+    return ("{;}" if ")" in words else "{ }") + ending
 
 
 def _blanked(code: str, kept: list[re.Match[str]]) -> str:

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 class Type:
     """A type without `const`, `&` or `std::`, and with aliases resolved.
 
-    `name` is a built-in type in one spelling ("int", "long long", "unsigned", "size_t", "double"), a library or
-    user type ("string", "vector", "Point") with its template types in `args`, or one of these:
+    `name` is a built-in type in one spelling ("int", "long long", "unsigned", "size_t", "double"), a
+    library or user type ("string", "vector", "Point") with its template types in `args`, or one of these:
 
     - "[]", a C array, and "*", a pointer: `args` is the element
     - "iterator": `args` is the element
