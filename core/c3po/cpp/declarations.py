@@ -65,7 +65,8 @@ def bind(node: Node, scope: Scope) -> None:
         case "enum_specifier":
             _bind_enum(node, scope)
         case kind if kind in RECORDS or kind == "namespace_definition":
-            if (body := child(node, "body")) or child(node, "name"):
+            # `class Foo;` must not hide a definition that is visible already.
+            if (body := child(node, "body")) or not scope.body(Type(text(child(node, "name")))):
                 inner = enter(node, scope)
                 for part in parts(body):
                     bind(part, inner)
@@ -92,7 +93,8 @@ def enter(node: Node, scope: Scope) -> Scope:
         return _enter_record(node, scope)
     if kind == "compound_statement":
         return scope if node.parent and node.parent.type in _SHARE_BODY else scope.child()
-    if kind not in _SHARE_BODY and kind not in _OPEN_SCOPE and kind != "template_declaration":
+    is_template = kind == "template_declaration" and parts(node)[-1].type not in RECORDS
+    if kind not in _SHARE_BODY and kind not in _OPEN_SCOPE and not is_template:
         return scope
     inner = scope.child()
     signature: Iterable[Parameter] = ()
@@ -128,7 +130,13 @@ def _enter_record(node: Node, scope: Scope) -> Scope:
     if not name or node.type == "enum_specifier":
         return scope if node.type == "namespace_definition" else scope.child()
     for step in name.partition("<")[0].split("::"):
+        earlier = scope.body(Type(step.strip()))
         scope = scope.declare_record(step.strip())
+        if earlier and earlier is not scope and node.type == "namespace_definition":
+            scope.use(earlier)
+    if node.parent and node.parent.type == "template_declaration":
+        for hole in _template_names(node.parent):
+            scope.declare_alias(hole, UNKNOWN)
     for clause in parts(node):
         for base in parts(clause) if clause.type == "base_class_clause" else ():
             if body := scope.body(parse_type(text(base), scope)):
@@ -169,7 +177,7 @@ def _bind_declaration(node: Node, scope: Scope) -> None:
             value = found.value or child(node, "value") or child(node, "default_value")
             _bind_variable(found, UNKNOWN if is_known(found.type) else _initial_type(value, scope), scope)
         elif name.isidentifier() or name.startswith("operator"):
-            scope.declare_function(name, argument(found.type), found.parameters)
+            scope.declare_function(name.replace(" ", ""), argument(found.type), found.parameters)
 
 
 def _initial_type(value: Node | None, scope: Scope) -> Type:
@@ -218,10 +226,8 @@ def _bind_using(words: list[str], scope: Scope) -> None:
 
 def _bind_macro(name: str, value: str, scope: Scope) -> None:
     words = lex(value.replace("std::", ""))
-    named = parse_type(value, scope)
     if words and "(" not in words and (is_type_name(words[0], scope) or is_number(Type(words[0]))):
-        if name != "int":  # `#define int long long` leaves the writer's types as they read
-            scope.declare_alias(name, named)
+        scope.declare_alias(name, parse_type(value, scope))
     else:
         type_ = type_of(" ".join(words), scope)
         scope.declare(name, type_, const=is_number(type_) and not value.isidentifier())

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from c3po.cpp import library
 from c3po.cpp.declarators import is_type_name, parameters, trailing_type
 from c3po.cpp.scope import Scope
-from c3po.cpp.syntax import child, parse_line, parts, text
+from c3po.cpp.syntax import child, operator, parse_line, parts, text
 from c3po.cpp.types import (
     BOOL,
     C_STRING,
@@ -83,9 +83,9 @@ def _type(node: Node | None, scope: Scope) -> Type:
             return _call(node, scope)
         case "binary_expression":
             left, right = _type(child(node, "left"), scope), _type(child(node, "right"), scope)
-            return binary_type(left, text(child(node, "operator")), right)
+            return binary_type(left, operator(node), right)
         case "unary_expression" | "pointer_expression":
-            return _unary(text(child(node, "operator")), _type(child(node, "argument"), scope))
+            return _unary(operator(node), _type(child(node, "argument"), scope))
         case "conditional_expression":
             return common(_type(child(node, "consequence"), scope), _type(child(node, "alternative"), scope))
         case "cast_expression" | "compound_literal_expression":
@@ -119,29 +119,29 @@ def _number(literal: str) -> Type:
         return UNKNOWN
 
 
-def _unary(operator: str, operand: Type) -> Type:
-    if operator in _LOGICAL:
+def _unary(sign: str, operand: Type) -> Type:
+    if sign in _LOGICAL:
         return BOOL
-    if operator == "&":
+    if sign == "&":
         return Type("*", (operand,))
-    if operator == "*":
+    if sign == "*":
         return element(operand)
     return common(operand, INT) if is_number(operand) else operand
 
 
-def binary_type(left: Type, operator: str, right: Type) -> Type:
-    """The type of `left operator right`. Arithmetic on an unknown operand is unknown."""
-    if operator in COMPARISONS or operator in _LOGICAL:
+def binary_type(left: Type, sign: str, right: Type) -> Type:
+    """The type of `left sign right`. Arithmetic on an unknown operand is unknown."""
+    if sign in COMPARISONS or sign in _LOGICAL:
         return BOOL
-    if operator in ("<<", ">>"):
+    if sign in ("<<", ">>"):
         return common(left, INT) if is_number(left) else left
     if is_number(left) and is_number(right):
         return common(common(left, right), INT)
-    if operator == "+" and STRING in (left, right):
+    if sign == "+" and STRING in (left, right):
         return STRING
     left, right = decayed(left), decayed(right)
     if left.name in ("*", "iterator"):
-        if operator == "-" and right.name == left.name:
+        if sign == "-" and right.name == left.name:
             return Type("long")
         return left if is_number(right) else UNKNOWN
     if right.name in ("*", "iterator") and is_number(left):
@@ -152,7 +152,7 @@ def binary_type(left: Type, operator: str, right: Type) -> Type:
 def owner_type(node: Node, scope: Scope) -> Type:
     """The type in which the member of `a.b` or `a->b` is sought."""
     owner = type_of(child(node, "argument"), scope)
-    if text(child(node, "operator")) == "->":
+    if operator(node) == "->":
         return argument(owner) if owner.name in POINTERS or owner.name == "[]" else UNKNOWN
     return owner
 

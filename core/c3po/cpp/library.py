@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import reduce
 from importlib.resources import files
 
-from c3po.cpp.types import UNKNOWN, Type, argument, common, decayed, element, parse_type
+from c3po.cpp.types import INT, UNKNOWN, Type, argument, common, decayed, element, parse_type
 
 _DATA = tomllib.loads(files("c3po.cpp").joinpath("library.toml").read_text(encoding="utf-8"))
 
@@ -33,6 +33,11 @@ def _members() -> dict[str, dict[str, Type]]:
     return members
 
 
+def _counts(section: str) -> dict[str, range]:
+    bounds = {name: key.split() for key, names in _DATA[section].items() for name in names.split()}
+    return {name: range(int(least), int(most) + 1) for name, (least, most) in bounds.items()}
+
+
 HEADERS: Mapping[str, str] = _headers()  # "sort" -> "algorithm"; the compiler's builtins have none
 TYPES = frozenset(name for names in _DATA["types"].values() for name in names.split())
 VALUES: Mapping[str, Type] = _merged("values")
@@ -40,6 +45,8 @@ FUNCTIONS: Mapping[str, Type] = _merged("functions")  # patterns: `call_type` fi
 MEMBERS: Mapping[str, Mapping[str, Type]] = _members()  # by type; patterns: `member_type` fills them in
 MEMBER_NAMES = frozenset(name for members in MEMBERS.values() for name in members)
 DATA_MEMBERS = frozenset({"first", "second", "npos"})  # all other members are called
+ARGUMENT_COUNTS: Mapping[str, range] = _counts("arguments")
+MEMBER_ARGUMENT_COUNTS: Mapping[str, range] = _counts("member_arguments")
 NAMES = frozenset({*TYPES, *VALUES, *FUNCTIONS})
 # The names that take `std::`.
 STD_NAMES = frozenset(
@@ -59,6 +66,12 @@ def call_type(name: str, arguments: Sequence[Type], given: Type = UNKNOWN) -> Ty
     return _filled(FUNCTIONS.get(name, UNKNOWN), arguments, given)
 
 
+def takes_range(name: str) -> bool:
+    """Whether a standard function works on iterators, as `sort` does and `max` does not."""
+    is_algorithm = HEADERS.get(name) in ("algorithm", "numeric")
+    return is_algorithm and name not in ("max", "min", "minmax", "clamp", "gcd", "lcm", "__gcd", "__lg")
+
+
 def _filled(pattern: Type, arguments: Sequence[Type], given: Type) -> Type:
     if pattern.args == (Type("Args"),):
         return Type(pattern.name, tuple(arguments))
@@ -76,5 +89,6 @@ def _filled(pattern: Type, arguments: Sequence[Type], given: Type) -> Type:
         "Arg2": second,
         "Arg3": third,
         "Given": given,
+        "Promoted": common(first, INT) if first.name else UNKNOWN,
     }
     return stand_ins.get(pattern.name, pattern)

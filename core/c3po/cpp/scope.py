@@ -58,7 +58,9 @@ class Scope:
     def declare_function(self, name: str, result: Type, parameters: Signature) -> None:
         """Declare a function, or one more overload of it."""
         self.declare(name, Type("function", (result, *(parameter.type for parameter in parameters))))
-        self._signatures.setdefault(name, []).append(parameters)
+        known = self._signatures.setdefault(name, [])
+        if parameters not in known:
+            known.append(parameters)
 
     def declare_alias(self, name: str, type_: Type) -> None:
         self.declare(name, Type("type", (type_,)))

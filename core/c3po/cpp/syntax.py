@@ -60,6 +60,10 @@ def child(node: Node | None, field: str) -> Node | None:
     return node.child_by_field_name(field) if node else None
 
 
+def operator(node: Node | None) -> str:
+    return text(child(node, "operator"))
+
+
 def parts(node: Node | None) -> list[Node]:
     """The named children of a node, without comments."""
     return [part for part in node.named_children if part.type != "comment"] if node else []
