@@ -27,7 +27,7 @@ using ll = long long;
 ll total;
 void other(int hidden) { int alsoHidden; }
 double mean(const std::vector<int>& values,
-            char unit) {
+            [[maybe_unused]] char unit) {
     { int gone; }
     auto copy = values;
     for (size_t i = 0; i < 3; ++i) {

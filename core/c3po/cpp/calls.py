@@ -62,7 +62,7 @@ def _library_call(name: str, types: list[Type]) -> Iterator[str]:
         if (len(types) == 1 and types[0].name != "initializer_list") or any(map(is_number, types[2:])):
             yield _count(name, len(types))
         elif len(set(types)) == 2 and all(map(is_number, types)) and any(map(is_integer, types)):
-            yield f"'{name}' needs two values of one type, not {described(types[0])} and {described(types[1])}"
+            yield f"'{name}' needs values of one type, not {described(types[0])} and {described(types[1])}"
     elif library.takes_range(name):
         if any(map(is_plain, types[: 1 if name.endswith("_n") else 2])):
             yield f"'{name}' takes a range: a beginning and an end"

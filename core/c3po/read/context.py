@@ -19,6 +19,7 @@ MAX_HEADER_BYTES = 1_000_000
 _MAX_FOLDERS_UP = 4
 _MAX_STATEMENT_LINES = 12  # how far back the start of a statement is sought, after lines that are not C++
 _INCLUDE = re.compile(r'#\s*include\s*"([^"\n]+)"')
+_ATTRIBUTE = re.compile(r"\[ \[ [^][]*\] \]")  # as its tokens are joined
 
 
 class _Header(NamedTuple):
@@ -32,7 +33,7 @@ def scope_at(source: str, line: int, path: Path | None = None) -> Scope:
     cursor = reader.outline.first_on(line)
     headers: list[_Header] = []
     if path:
-        _collect(_includes(reader.words[:cursor]), path, {path}, headers)
+        _collect(_includes(reader.words[:cursor]), path, set(), headers)
     return reader.read(_scope_of(tuple(headers)).child(), cursor)
 
 
@@ -40,11 +41,16 @@ def _includes(words: list[str]) -> tuple[str, ...]:
     return tuple(match[1] for word in words if word[0] == "#" and (match := _INCLUDE.match(word)))
 
 
-def _collect(names: tuple[str, ...], includer: Path, seen: set[Path], headers: list[_Header]) -> None:
+def _collect(
+    names: tuple[str, ...], includer: Path, seen: set[Path | tuple[Path, str]], headers: list[_Header]
+) -> None:
     """Add the named headers to `headers`, each after those that it includes."""
     for name in names:
-        header = _locate(name, includer) if len(seen) <= MAX_HEADERS else None
-        if header and header.path not in seen:
+        request = (includer.parent, name)
+        if request in seen or len(seen) >= 4 * MAX_HEADERS or len(headers) >= MAX_HEADERS:
+            continue
+        seen.add(request)
+        if (header := _locate(name, includer)) and header.path not in seen:
             seen.add(header.path)
             _collect(_read_header(header)[1], header.path, seen, headers)
             headers.append(header)
@@ -52,7 +58,8 @@ def _collect(names: tuple[str, ...], includer: Path, seen: set[Path], headers: l
 
 def _locate(name: str, includer: Path) -> _Header | None:
     for folder in includer.absolute().parents[:_MAX_FOLDERS_UP]:
-        for candidate in (folder / name, folder / "include" / name, folder / "src" / name):
+        for inner in ("", "include", "src"):
+            candidate = folder.joinpath(inner, name)
             with suppress(OSError):
                 if candidate.is_file() and (status := candidate.stat()).st_size <= MAX_HEADER_BYTES:
                     return _Header(candidate.resolve(), (status.st_mtime_ns, status.st_size))
@@ -175,7 +182,7 @@ class _Reader:
                 is_short = stop - at < 50 and self.outline.lines[stop - 1] == self.outline.lines[at]
                 kept = self.words[at + 1 : stop] if is_enum or (is_auto and is_short) else []
                 words[index] = " ".join(["{", *(word for word in kept if word[0] != "#"), "}"])
-        return " ".join(words).replace("\\\n", " ")
+        return _ATTRIBUTE.sub("", " ".join(words)).replace("\\\n", " ")
 
     def _finished(self, span: range, scope: Scope, ending: str = "", is_head: bool = False) -> str:
         """The code of the statement that ends `span`. Unfinished lines before it are declared on the way."""
