@@ -181,7 +181,7 @@ class Generator:
             is_tight = piece.is_expression and precedence.level(piece.code) < precedence.level_needed(before, after)
             return f"({piece.text})" if match[1] in wrapped or is_tight else piece.text
 
-        text = " ".join(_SLOT.sub(text_of, template).split(" "))
+        text = _SLOT.sub(text_of, template)
         return _Piece(re.sub(" {2,}", " ", text).strip(), code, rule.category in ("calc", "atom", "cond"))
 
     def _choose(self, phrasings: list[Phrasing]) -> Phrasing:

@@ -28,7 +28,7 @@ def level_needed(before: str, after: str) -> int:
         return _POSTFIX
     if before.endswith(("-", "!", "*", "~", "&")) or _CAST.search(before[-11:]) and before.endswith(")"):
         return _UNARY
-    left = before.split()[-1] if before.endswith(" ") else ""
-    right = after.split()[0] if after.startswith(" ") else ""
+    left = before.rstrip().rpartition(" ")[2] if before.endswith(" ") else ""
+    right = after.lstrip().partition(" ")[0] if after.startswith(" ") else ""
     on_left = _BINARY.get(left, -1)
     return max(on_left + (on_left > _BINARY[":"]), _BINARY.get(right, -1) + (right == "?"))

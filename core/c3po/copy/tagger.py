@@ -1,0 +1,53 @@
+"""The decision tree that tags the names and literals to copy. Serving walks its arrays without scikit-learn."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from c3po.read.tokens import Token
+
+PLAIN, EXPECTED, MASKED = range(3)  # a masked token is expected too, and the generator does not see its word
+_MATCHES = ("", "member", "loose", "exact")
+_EDGE = (-1.0, -1.0, -1.0, -1.0)
+# These steer a translation ("from 0", "add 1", a space between) as often as they are copied.
+_MEANINGFUL = frozenset({"0", "1", "2", '""', '" "', "' '", '"\\n"', "'\\n'"})
+
+
+def is_taggable(token: Token) -> bool:
+    return token.shape != "symbol" and token.text not in _MEANINGFUL
+
+
+@dataclass
+class Tagger:
+    words: Mapping[str, tuple[float, float]]  # how often a word is itself copied, and how often the next one is
+    shapes: Mapping[str, float]  # how often a shape is copied
+    nodes: Sequence[tuple[int, float, int, int, float]] = ()  # feature, threshold, left, right, share copied
+
+    def features(self, tokens: Sequence[Token]) -> list[tuple[float, ...]]:
+        """For each token: its length, and its own and its four neighbours' word, shape and place in scope."""
+        own = [
+            (*self.words.get(token.raw.lower(), (2.0, 2.0)), self.shapes.get(token.shape, 1.0), _MATCHES.index(token.match))
+            for token in tokens
+        ]
+        padded = [_EDGE, _EDGE, *own, _EDGE, _EDGE]
+        return [
+            (len(token.raw), *padded[at], *padded[at + 1], *padded[at + 2], *padded[at + 3], *padded[at + 4])
+            for at, token in enumerate(tokens)
+        ]
+
+    def chances(self, tokens: Sequence[Token]) -> list[float]:
+        """The probability that each token is copied."""
+        chances = []
+        for token, row in zip(tokens, self.features(tokens), strict=True):
+            if not is_taggable(token):
+                chances.append(0.0)
+                continue
+            feature, threshold, left, right, share = self.nodes[0]
+            while left >= 0:
+                feature, threshold, left, right, share = self.nodes[left if row[feature] <= threshold else right]
+            chances.append(share)
+        return chances
+
+
+def tag(chance: float) -> int:
+    """A word is hidden only where the tree is sure, so that the generator can overrule a wrong tag."""
+    return MASKED if chance > 0.97 else EXPECTED if chance > 0.5 else PLAIN

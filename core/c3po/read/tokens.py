@@ -1,0 +1,207 @@
+"""A line's words, tied to the names in scope, become the tokens that the model sees and copies."""
+
+import re
+from typing import NamedTuple
+
+from c3po.cpp import library, types
+from c3po.cpp.expressions import type_of
+from c3po.cpp.scope import Scope, fold
+from c3po.cpp.syntax import KEYWORDS
+from c3po.cpp.types import UNKNOWN, Type
+from c3po.read.words import Word, is_character, split_words
+from c3po.render.spacing import join_tokens
+
+_LONGEST_NAME = 4  # in words
+_OPERATORS = frozenset("+-*%")
+_PROPERTIES = library.MEMBER_NAMES - {"first", "second"} | {"len", "append", "pb", "keys", "values", "items"}
+_KINDS = {
+    **dict.fromkeys(("short", "unsigned", "size_t", "unsigned short", "unsigned char"), "int"),
+    **dict.fromkeys(("long", "unsigned long", "unsigned long long", "__int128"), "long long"),
+    **dict.fromkeys(("float", "long double"), "double"),
+    **dict.fromkeys(("shared_ptr", "unique_ptr"), "unique_ptr"),
+    **dict.fromkeys(("istream", "ifstream", "fstream"), "ifstream"),
+    **dict.fromkeys(("ostream", "ofstream"), "ofstream"),
+    "string_view": "string",
+    "array": "vector",
+    "multimap": "map",
+    "": "unknown",
+}
+
+
+class Token(NamedTuple):
+    text: str  # what a copy of it puts in the C++
+    raw: str  # as it was written
+    shape: str
+    match: str  # how it is in scope: "" (not at all), "exact", "loose" or "member"
+    kinds: tuple[str, str, str]  # of its type, that type's element, and the element's element or a map's value
+    spaced: bool
+
+    @property
+    def is_literal(self) -> bool:
+        return self.shape.startswith(("number", "string", "char"))
+
+
+def tokenise(line: str, scope: Scope) -> tuple[Token, ...]:
+    """A symbolic run such as `dp[i][j + 1]` or `p.age` is one token, typed by its element."""
+    tokens = _named(split_words(line), scope)
+    grouped, at = [], 0
+    while at < len(tokens):
+        is_inside = at > 0 and tokens[at - 1].text == "("
+        end = _expression_end(tokens, at, True) if is_inside else at
+        if end > at + 2 and end < len(tokens) and tokens[end].text == ")":
+            shape = "group" if end > _chain_end(tokens, at) else "chain"
+        else:
+            end, shape = _chain_end(tokens, at), "chain"
+        grouped.append(_joined(tokens[at:end], shape, scope) if end > at + 1 else tokens[at])
+        at = end
+    return tuple(grouped)
+
+
+def _named(words: list[Word], scope: Scope) -> list[Token]:
+    written = {word.text for word in words}
+    tokens, at = [], 0
+    while at < len(words):
+        word = words[at]
+        if word.kind != "word":
+            tokens.append(Token(word.text, word.text, _shape(word), "", ("", "", ""), word.spaced))
+            at += 1
+            continue
+        name, count = _name_at(words, at, scope, written)
+        raw = "".join(" " * (w.spaced and n > 0) + w.text for n, w in enumerate(words[at : at + count]))
+        follows_dot = at > 0 and words[at - 1].text in (".", "->") and not word.spaced
+        found, member = None if follows_dot else scope.lookup(name), scope.member_type(name)
+        match = ("exact" if name.rstrip("_") == raw.rstrip("_") else "loose") if found else "member" if member else ""
+        shape = _shape(Word(name if count > 1 else raw, "word", False))
+        tokens.append(Token(name, raw, shape, match, _kinds(found or member, scope), word.spaced))
+        at += count
+    return tokens
+
+
+def _name_at(words: list[Word], at: int, scope: Scope, written: set[str]) -> tuple[str, int]:
+    """The name that the words from `at` refer to, and how many words it takes."""
+    first = words[at].text
+    end = at + 1
+    while end + 1 < len(words) and words[end].text == "-" and words[end + 1].kind == "word":
+        if words[end].spaced or words[end + 1].spaced:
+            break
+        end += 2
+    is_called = end < len(words) and words[end].text == "("
+    if end > at + 1 and not scope.lookup(first):  # MERGE-SORT(A) is one name
+        joined = "_".join(word.text for word in words[at:end:2])
+        last = words[end - 1].text
+        if known := scope.find(fold(joined)):
+            return known, end - at
+        if is_called and len(first) > 1 and not scope.lookup(last) and (first[0].isupper() or last not in library.NAMES):
+            return joined, end - at
+    for count in range(_LONGEST_NAME, 1, -1):
+        run = words[at : at + count]
+        if len(run) == count and all(word.kind == "word" for word in run):
+            known = scope.find(fold("".join(word.text for word in run)))
+            if known and known not in written and _words_of(known) == count and not _is_type(known, scope):
+                return known, count
+    if first in KEYWORDS:
+        return first + "_", 1
+    if len(first) > 1 and not scope.lookup(first) and not scope.member_type(first):
+        known = scope.find(fold(first))
+        # `point` beside a type `Point`, or `max` beside a constant `MAX`, is another word and not a slip.
+        if known and known not in written and not _is_type(known, scope):
+            is_other_word = (is_called and first in library.NAMES) or (first.isupper() != known.isupper() and _words_of(known) == 1)
+            return first if is_other_word else known, 1
+    return first, 1
+
+
+def _words_of(name: str) -> int:
+    return len(re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name))
+
+
+def _is_type(name: str, scope: Scope) -> bool:
+    return (scope.lookup(name) or UNKNOWN).name == "type"
+
+
+def _chain_end(tokens: list[Token], start: int) -> int:
+    at = start + 1
+    if not tokens[start].shape.startswith("word") or tokens[start].raw in KEYWORDS or tokens[start].kinds[0] == "type":
+        return at
+    while at + 1 < len(tokens) and not tokens[at].spaced:
+        mark, following = tokens[at].text, tokens[at + 1]
+        if mark == "[":
+            end = _expression_end(tokens, at + 1, False)
+            while at + 1 < end < len(tokens) - 1 and tokens[end].text == ",":  # A[i, j]
+                end = max(_expression_end(tokens, end + 1, False), end + 1)
+            if end in (at + 1, len(tokens)) or tokens[end].text != "]" or tokens[end - 1].text == ",":
+                break
+            at = end + 1
+        elif mark in (".", "->") and not following.spaced and following.shape.startswith("word"):
+            is_called = at + 2 < len(tokens) and tokens[at + 2].text == "("
+            if is_called or (following.text in _PROPERTIES and following.match != "member"):
+                break
+            at += 2
+        else:
+            break
+    return at
+
+
+def _expression_end(tokens: list[Token], start: int, numeric: bool) -> int:
+    """The end of the arithmetic from `start`. With `numeric`, only of operands known to be numbers."""
+    at = end = start
+    while at < len(tokens):
+        token = tokens[at]
+        if token.text == "(":
+            at = _expression_end(tokens, at + 1, numeric)
+            if at == len(tokens) or tokens[at].text != ")" or tokens[at - 1].text == "(":
+                break
+            at += 1
+        elif token.shape.startswith("word") and token.raw not in KEYWORDS:
+            is_number = token.kinds[0] in ("int", "long long", "double")
+            at, first = _chain_end(tokens, at), at
+            if numeric and not (token.match and (is_number or at > first + 1)):
+                break
+        elif token.shape.startswith("number") or (token.is_literal and not numeric):
+            at += 1
+        else:
+            break
+        end = at
+        # What `/` means depends on the convention, except in an index.
+        if at == len(tokens) or not (tokens[at].text in _OPERATORS or (tokens[at].text == "/" and not numeric)):
+            break
+        at += 1
+    return end
+
+
+def _joined(run: list[Token], shape: str, scope: Scope) -> Token:
+    text = join_tokens([part for token in run for part in ("][" if token.text == "," else [token.text])])
+    raw = "".join(" " * token.spaced + token.raw for token in run).strip()
+    is_known = shape == "group" or bool(run[0].match)
+    kinds = _kinds(type_of(text, scope) if is_known else None, scope)
+    return Token(text, raw, shape, "exact" if is_known else "", kinds, run[0].spaced)
+
+
+def _kinds(type_: Type | None, scope: Scope) -> tuple[str, str, str]:
+    if type_ is None:
+        return "", "", ""
+    inner = type_.args[0] if type_.args else None
+    has_two = type_.name in types.MAPS or type_.name == "pair"
+    third = types.argument(type_, 1) if has_two else inner.args[0] if inner and inner.args else None
+    return _kind(type_, scope), _kind(inner, scope), _kind(third, scope)
+
+
+def _kind(type_: Type | None, scope: Scope) -> str:
+    if type_ is None:
+        return ""
+    return "record" if scope.body(type_) else _KINDS.get(type_.name, type_.name)
+
+
+def _shape(word: Word) -> str:
+    text = word.text
+    if word.kind == "number":
+        if text.isdecimal():
+            return "number digit" if len(text) == 1 else "number" if len(text) < 10 else "number big"
+        return "number real" if "." in text else "number other"
+    if word.kind == "string":
+        edges = " before" * text.startswith('" ') + " after" * text.endswith(' "') + " line" * text.endswith('\\n"')
+        return "string" + (" single" if is_character(text[1:-1]) else edges)
+    if word.kind != "word":
+        return word.kind
+    case = " upper" if text.isupper() else " capital" if text[0].isupper() else ""
+    is_compound = not text.replace("'", "").isalpha() or not (text.isupper() or text[1:] == text[1:].lower())
+    return "word" + (" letter" + case if len(text) == 1 else " compound" if is_compound else case)

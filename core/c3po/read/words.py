@@ -1,0 +1,71 @@
+"""Splits a line of pseudocode into words, literals and symbols."""
+
+import re
+from typing import NamedTuple
+
+_PIECE = re.compile(
+    r"""(?P<format> \bf"(?:[^"\\]|\\.)*" | \bf'(?:[^'\\]|\\.)*' )
+    | (?P<string> "(?:[^"\\]|\\.)*" | (?<![\w\])])'(?:[^'\\]|\\.)*'(?!\w) | '(?:[^'\\]|\\.)'(?!\w) )
+    | (?P<number> (?:0[xX][\da-fA-F]+ | 0[bB][01]+ | \d{1,3}(?:['_]\d{3})+
+                   | (?:\d+(?:\.\d+)? | (?<![\w.\])])\.\d+)(?:[eE][+-]?\d+)?) [uUlLf]{0,3} (?![^\W²³]) )
+    | (?P<word> [^\W\d²³]+n't\b | [^\W²³]+ )
+    | (?P<symbol> (?<=[\w\])])'s\b | <<= | >>= | //= | \*\*= | \.\.[.<=]? | -> | <-(?!\d) | := | :: | \+\+ | -- | << | >> | && | \|\|
+                  | \*\* | // | <> | [-+*/%&|^<>=!]= | \\n | \S )""",
+    re.VERBOSE,
+)
+_FIELD = re.compile(r"(?<!\{)\{([^{}]+)\}")
+_ONE_CHARACTER = re.compile(r"[\x00-\x7f]|\\.")
+
+
+class Word(NamedTuple):
+    text: str  # a literal is spelled as in C++
+    kind: str  # "string", "char", "number", "word" or "symbol"
+    spaced: bool  # whether a space comes before it
+
+
+def split_words(line: str) -> list[Word]:
+    words: list[Word] = []
+    for match in _PIECE.finditer(line):
+        text, kind = match[0], match.lastgroup or ""
+        spaced = line[match.start() - 1 : match.start()].isspace()
+        if kind == "format":
+            words += _format_string(text[2:-1], spaced)
+        elif kind == "string":
+            words.append(_literal(text[1:-1], text[0] == "'", spaced))
+        elif text == "::" and words and words[-1].text == "std":
+            words.pop()
+        else:
+            words.append(Word(_number(text) if kind == "number" else text, kind, spaced))
+    return words
+
+
+def quote(content: str, mark: str = '"') -> str:
+    """A C++ literal. Escapes in `content` are kept, and whatever would end the literal is escaped."""
+    escaped = re.sub(r"\\.|[\\\"']", lambda m: "\\" + m[0] if m[0] in (mark, "\\") else m[0], content)
+    return mark + escaped + mark
+
+
+def is_character(content: str) -> bool:
+    return _ONE_CHARACTER.fullmatch(content) is not None
+
+
+def _literal(content: str, single_quoted: bool, spaced: bool) -> Word:
+    if single_quoted and is_character(content):
+        return Word(f"'{content}'", "char", spaced)
+    return Word(quote(content), "string", spaced)
+
+
+def _number(text: str) -> str:
+    # To C++, a leading zero would mean octal.
+    return re.sub(r"^0+(?=\d)", "", re.sub("['_]", "", text))
+
+
+def _format_string(content: str, spaced: bool) -> list[Word]:
+    """`f"{a} of {b}"` reads as `f(a + " of " + b)`, so that its names can be copied."""
+    words = [Word("f", "symbol", spaced), Word("(", "symbol", False)]
+    for index, part in enumerate(_FIELD.split(content)):
+        if part:
+            plain = part.replace("{{", "{").replace("}}", "}")
+            words += split_words(part) if index % 2 else [_literal(plain, False, True)]
+            words.append(Word("+", "symbol", True))
+    return [*words[: max(len(words) - 1, 2)], Word(")", "symbol", False)]

@@ -1,0 +1,44 @@
+"""The model-written pairs: whole lines in natural wording. docs/phrase-tables.md describes their format."""
+
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import cast, get_args
+
+from c3po.cpp.declarations import declare
+from c3po.cpp.scope import Scope
+from c3po.cpp.syntax import parse_line
+from c3po.errors import C3POError
+from c3po.program import Convention, Role
+from c3po.training.pair import Pair
+
+PAIRS = Path(__file__).parent / "pairs"
+_HELD_OUT = 12  # one pair in this many is kept for the development set
+
+
+def written_pairs(development: bool) -> list[Pair]:
+    pairs = (pair for path in sorted(PAIRS.glob("*.pairs")) for pair in read_pairs(path))
+    return [pair for pair in pairs if (zlib.crc32(pair.text.encode()) % _HELD_OUT == 0) == development]
+
+
+def read_pairs(path: Path) -> Iterator[Pair]:
+    scope, convention = Scope(), cast(Convention, "plain")
+    for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
+        if line.startswith("scope:"):
+            scope = Scope()
+            declare(line.removeprefix("scope:"), scope)
+        elif line.removeprefix("convention: ") in get_args(Convention):
+            convention = cast(Convention, line.removeprefix("convention: "))
+        elif " ==> " in line:
+            text, code = (part.strip() for part in line.split(" ==> "))
+            yield Pair(text, code, _role(code), convention, scope)
+        elif line.strip() and not line.startswith("#"):
+            raise C3POError(f"{path.name}:{number}: expected a scope, a convention or TEXT ==> CODE")
+
+
+def _role(code: str) -> Role:
+    if code.startswith(("case ", "default:")):
+        return "case"
+    fragment = parse_line(code)
+    is_until = fragment.kind == "while_statement" and code.endswith(");") and code.count(";") == 1 and fragment.nodes[0].children[-1].child_count == 1
+    return "head" if fragment.is_head else "until" if is_until else "statement"

@@ -1,0 +1,118 @@
+"""`c3po train`: a seeded, time-boxed run that can be resumed."""
+
+import os
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from copy import deepcopy
+from itertools import islice
+from pathlib import Path
+
+import torch
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+from c3po.errors import C3POError
+from c3po.generate.device import pick_device
+from c3po.generate.network import Config, Network
+from c3po.model import Model
+from c3po.training.batches import Batch, Batcher
+from c3po.training.checkpoint import CHECKPOINT, Run, load_checkpoint, plot_losses, save_checkpoint
+from c3po.training.corpus import Corpus, development_sets
+from c3po.training.feed import feed
+from c3po.training.lexicon import fit_tagger, fit_vocabulary
+from c3po.training.loss import gradients, measure
+from c3po.training.optimiser import Optimiser
+
+_BATCHES_PER_STEP = 6
+_WARM_UP_STEPS = 60
+_DECAYING_SHARE = 0.75  # of the run, over which the learning rate falls to zero
+_SAVE_SECONDS = 180
+
+
+def train(
+    data: Path,
+    out: Path,
+    minutes: float = 110.0,
+    seed: int = 0,
+    resume: bool = False,
+    start_from: Path | None = None,
+    device: str = "auto",
+    config: Config | None = None,
+    sample: int = 60_000,
+) -> None:
+    """Writes a model to `out`. `sample` is the number of lines on which the vocabulary and the tree are fitted."""
+    if not resume and any((out / name).exists() for name in (CHECKPOINT, "model.json")):
+        raise C3POError(f"{out}: already holds a model; pass --resume, or choose another folder")
+    place = pick_device(device)
+    console = Console(stderr=True)
+    torch.manual_seed(seed)
+    torch.set_num_threads(1)
+    start = Model.load(out) if resume else Model.load(start_from) if start_from else None
+    network = (start.network if start else Network(config or Config())).to(place)
+    optimiser = Optimiser(network)
+    run = load_checkpoint(out, optimiser.state) if resume else Run(seed)
+
+    console.print("Reading the data, and fitting the vocabulary and the copy tagger")
+    corpus = Corpus(data)
+    examples = list(islice(corpus.draw(f"{run.seed}/lexicon", rough=False), sample))
+    vocabulary = fit_vocabulary([*examples, *corpus.fixed()], corpus.grammar, network.config, start.vocabulary if start else None)
+    tagger = fit_tagger(list(islice(corpus.draw(f"{run.seed}/tagger"), sample)), run.seed)
+    del examples
+    model = Model(deepcopy(network), vocabulary, tagger)
+    batcher = Batcher(vocabulary, tagger, network.config)
+    held_out = development_sets(data, sample // 100)
+    development = {name: batcher.batches(lines, len(lines), None) for name, lines in held_out.items()}
+    out.mkdir(parents=True, exist_ok=True)
+
+    def save(losses: list[float]) -> None:
+        model.network.load_state_dict(optimiser.average())
+        scores = {name: measure(model.network, batches) for name, batches in development.items() if batches}
+        run.exact = {name: round(exact, 4) for name, (_, exact) in scores.items()}
+        latest = {name: loss for name, (loss, _) in scores.items()} | {"training": sum(losses) / len(losses)}
+        for name, loss in latest.items():
+            run.losses.setdefault(name, []).append((run.seconds / 60, loss))
+        model.training = {"seed": run.seed, "minutes": round(run.seconds / 60, 1), "steps": run.steps, "lines": run.lines, "exact": run.exact}
+        model.save(out)
+        save_checkpoint(out, run, optimiser.state)
+        plot_losses(out, run)
+        exact = ", ".join(f"{name} {share:.1%}" for name, share in run.exact.items())
+        console.print(f"{run.seconds / 60:.1f} min, {run.lines:,} lines, loss {latest['training']:.3f}; exact: {exact}", soft_wrap=True)
+
+    cores = os.cpu_count() or 1
+    is_cpu = place.type == "cpu"
+    columns = (BarColumn(), TaskProgressColumn(), TextColumn("{task.description}"))
+    with (
+        closing(feed(corpus, batcher, run.seed, run.chunk, max(1, min(12, cores // 4 if is_cpu else cores - 1)))) as chunks,
+        ThreadPoolExecutor(min(cores, _BATCHES_PER_STEP) if is_cpu else 1, initializer=torch.set_flush_denormal, initargs=(True,)) as threads,
+        Progress(*columns, console=console) as progress,
+    ):
+        bar = progress.add_task("", total=minutes * 60)
+        losses: list[float] = []
+        steps = _steps(chunks, run)
+        batches = next(steps)
+        started = time.monotonic() - run.seconds
+        saved = run.seconds - _SAVE_SECONDS  # the first step is saved at once, so that even an early kill can resume
+        while run.seconds < minutes * 60:
+            run.steps += 1
+            rate = min(run.steps / _WARM_UP_STEPS, (1 - run.seconds / (minutes * 60)) / _DECAYING_SHARE, 1)
+            found, loss = gradients(network, batches, threads)
+            optimiser.step(found, run.steps, rate, threads)
+            losses.append(loss)
+            run.lines += sum(len(batch.outputs) for batch in batches)
+            batches = next(steps)
+            run.seconds = time.monotonic() - started
+            progress.update(bar, completed=run.seconds, description=f"step {run.steps:,}, loss {loss:.3f}")
+            if run.seconds >= min(saved + _SAVE_SECONDS, minutes * 60):
+                save(losses)
+                saved, losses = run.seconds, []
+
+
+def _steps(chunks: Iterator[tuple[int, list[Batch]]], run: Run) -> Iterator[list[Batch]]:
+    waiting: list[Batch] = []
+    for number, batches in chunks:
+        run.chunk = number + 1
+        waiting += batches
+        while len(waiting) >= _BATCHES_PER_STEP:
+            yield [waiting.pop() for _ in range(_BATCHES_PER_STEP)]
