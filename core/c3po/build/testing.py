@@ -1,0 +1,54 @@
+"""Run a built program on tests."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from c3po.build.process import Limits, execute
+from c3po.errors import C3POError
+from c3po.files import read_text
+
+Case = tuple[str, str]  # input and expected output
+
+_SPARE_OUTPUT = 1 << 18  # bytes beyond the expected output, after which a printing loop counts as endless
+
+
+@dataclass(frozen=True)
+class Failure:
+    index: int  # of the test, which is also the number of tests passed before it
+    kind: str  # "wrong output", "crash", "time-out" or "too much output"
+    output: str
+
+    def describe(self, tests: Sequence[Case]) -> str:
+        given, expected = tests[self.index]
+        text = f"{self.kind} on test {self.index + 1} of {len(tests)} (input {_excerpt(given)})"
+        if self.kind == "wrong output":
+            text += f": expected {_excerpt(expected)}, got {_excerpt(self.output)}"
+        return text
+
+
+def first_failure(program: Path, tests: Sequence[Case], seconds: int = Limits.seconds) -> Failure | None:
+    """The first test that fails; no later one is run. Outputs are compared after splitting on whitespace."""
+    for index, (given, expected) in enumerate(tests):
+        limits = Limits(seconds, output=4 * len(expected) + _SPARE_OUTPUT)
+        outcome = execute([str(program)], given, limits, folder=program.parent)
+        if outcome.ending != "finished":
+            return Failure(index, outcome.ending, "")
+        if outcome.output.split() != expected.split():
+            return Failure(index, "wrong output", outcome.output)
+    return None
+
+
+def read_tests(folder: Path) -> list[Case]:
+    """Each NAME.in of a folder with its NAME.out, in order of name."""
+    if not folder.is_dir():
+        raise C3POError(f"{folder}: not a folder")
+    names = sorted({path.stem for path in folder.glob("*") if path.suffix in (".in", ".out")})
+    if not names:
+        raise C3POError(f"{folder}: holds no tests (NAME.in with NAME.out)")
+    return [(read_text(folder / f"{name}.in"), read_text(folder / f"{name}.out")) for name in names]
+
+
+def _excerpt(text: str) -> str:
+    words = " ".join(text.split())
+    return repr(words if len(words) <= 40 else words[:37] + "...")

@@ -1,0 +1,63 @@
+"""The `c3po` command: its subcommands, and how it ends."""
+
+import io
+import os
+import signal
+import sys
+from importlib.metadata import version
+from typing import NoReturn
+
+from cyclopts import App, CycloptsError, Parameter
+
+from c3po.commands.evaluate import evaluate
+from c3po.commands.terminal import say
+from c3po.commands.train import train
+from c3po.commands.translate import run, translate
+from c3po.errors import C3POError
+
+
+def make_app(name: str, description: str) -> App:
+    return App(
+        name=name,
+        help=description,
+        version=lambda: version("c3po-lsp"),
+        default_parameter=Parameter(negative=()),
+        result_action="return_value",
+        exit_on_error=False,
+        print_error=False,
+    )
+
+
+def main() -> NoReturn:
+    app = make_app("c3po", "Translate pseudocode to C++.")
+    app.command(translate, sort_key=0)
+    app.command(run, sort_key=1)
+    app.command(evaluate, name="eval", sort_key=2)
+    app.command(train, sort_key=3)
+    launch(app)
+
+
+def launch(app: App) -> NoReturn:
+    """Run the app on the process's arguments, and exit with no traceback for anything that a user did."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # Leave by an exception, so that running programs are killed and their folders removed.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        status = app(sys.argv[1:]) or 0
+        sys.stdout.flush()
+    except CycloptsError as error:
+        say(f"c3po: {' '.join(str(error).split())}")
+        status = 2
+    except C3POError as error:
+        say(str(error))
+        status = 2
+    except KeyboardInterrupt:
+        status = 130
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush would fail again
+        status = 141 if isinstance(error, BrokenPipeError) else 2
+        if status == 2:
+            say(f"{error.filename or 'c3po'}: {error.strerror or error}")
+    sys.exit(status)
