@@ -22,7 +22,7 @@ ROLES: dict[str, Role] = {
 }
 _CATEGORY_SHARES = [52, 22, 22, 1.4, 1.3, 1.3]
 _STYLE_SHARES = [25, 15, 10, 20, 8, 11, 8, 3]
-_SLOT = re.compile(r"\$([A-Za-z]\w*)")
+_SLOT = re.compile(r"\$([A-Za-z]\w*)", re.ASCII)
 _MAX_DEPTH = 14
 _MAX_WORDS = 28
 
@@ -182,7 +182,9 @@ class Generator:
             return f"({piece.text})" if match[1] in wrapped or is_tight else piece.text
 
         text = _SLOT.sub(text_of, template)
-        return _Piece(re.sub(" {2,}", " ", text).strip(), code, rule.category in ("calc", "atom", "cond"))
+        passed_on = pieces.get(rule.code[1:])  # a rule whose code is one slot is as much an expression as that slot
+        is_expression = rule.category in ("calc", "atom", "cond") or bool(passed_on and passed_on.is_expression)
+        return _Piece(re.sub(" {2,}", " ", text).strip(), code, is_expression)
 
     def _choose(self, phrasings: list[Phrasing]) -> Phrasing:
         own = [phrasing for phrasing in phrasings if self.style in phrasing.styles]
