@@ -22,6 +22,7 @@ def read_errors(output: str, code: str) -> list[CompileError]:
     """
     errors: list[CompileError] = []
     cause: int | None = None
+    is_in_header = False
     for line in output.splitlines():
         place, error = _PLACE.match(line), _ERROR.match(line)
         if undefined := _UNDEFINED.search(line):
@@ -29,10 +30,12 @@ def read_errors(output: str, code: str) -> list[CompileError]:
             errors.append(CompileError(_first_mention(symbol, code), f"'{symbol}' is not defined"))
         elif error:
             errors.append(CompileError(int(place[1]) - 1 if place else cause, error[1]))
+            is_in_header = not place
         elif place and " note: " not in line:
             cause = int(place[1]) - 1
-        elif place and "requested here" in line and errors and errors[-1].line is None:
+        elif place and "requested here" in line and is_in_header:
             errors[-1] = CompileError(int(place[1]) - 1, errors[-1].text)
+            is_in_header = False
     last_words = output.strip().rpartition("\n")[2] or "the compiler was stopped"
     return list(dict.fromkeys(errors)) or [CompileError(None, last_words)]
 

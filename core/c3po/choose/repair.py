@@ -37,13 +37,13 @@ def repair(bench: Bench, first: Trial) -> Iterator[tuple[Trial, bool]]:
                 if not names or _redeclares(change.candidate.code, now, names)
             ]
         changes = _independent([change for _, change in sorted(ranked, key=lambda pair: pair[0])], places)
-        if not changes:
-            return
         for change in changes:
             untried[change.line].remove(change)
         draft = bench.draft([*kept, *changes])
         if not bench.claim(draft):
-            continue
+            if changes:
+                continue
+            return  # nothing is left to try, and the kept changes have been compiled on their own
         (trial,) = bench.run([draft])
         after = blame.suspects(trial.errors, draft.translation)
         helpful = [change for change in changes if _helped(change, places, after)]
