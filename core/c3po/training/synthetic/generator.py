@@ -23,6 +23,8 @@ ROLES: dict[str, Role] = {
 _CATEGORY_SHARES = [52, 22, 22, 1.4, 1.3, 1.3]
 _STYLE_SHARES = [25, 15, 10, 20, 8, 11, 8, 3]
 _SLOT = re.compile(r"\$([A-Za-z]\w*)", re.ASCII)
+# A range-for whose one-line body changes its variable has to take it by reference.
+_CHANGED_ITEM = re.compile(r"for \(auto (?=(\w+) : .*(?:[{;] \1(?: [-+*/%^|&]?= |\+\+|--)|cin[^;]* >> \1\b))")
 _MAX_DEPTH = 14
 _MAX_WORDS = 28
 
@@ -78,7 +80,8 @@ class Generator:
     def _pair(self, piece: _Piece, role: Role) -> Pair:
         world = self.world
         defines_record = re.search(rf"(?:struct|class|using|enum) {world.record}\b", piece.code)
-        return Pair(piece.text, piece.code, role, STYLES[self.style], world.scope(not defines_record))
+        code = _CHANGED_ITEM.sub("for (auto& ", piece.code)
+        return Pair(piece.text, code, role, STYLES[self.style], world.scope(not defines_record))
 
     def _fill(self, slot: Slot, depth: int, siblings: set[str]) -> _Piece:
         category, type_ = slot.category, slot.type
