@@ -1,0 +1,140 @@
+"""The heads of functions: their results, their parameters, and how those are passed."""
+
+from c3po.choose.declarations.access import whole_path
+from c3po.choose.declarations.forms import parameter_list
+from c3po.choose.declarations.holes import can_spell, has_holes
+from c3po.choose.declarations.linking import parameter_for
+from c3po.choose.declarations.model import Function, Program, Variable, arguments, called
+from c3po.cpp.syntax import child, parts, text
+from c3po.cpp.types import CONTAINERS, INT, MAPS, STRING, UNKNOWN, VOID, Type, is_number, spell
+
+_PLACES = ("identifier", "subscript_expression", "field_expression", "pointer_expression")
+
+
+def reopen_results(program: Program, snippet: bool) -> None:
+    """Where the returns of a function contradict its result, let them decide it."""
+    for function in program.all_functions():
+        result = function.result
+        is_unused = all(
+            call.parent and call.parent.type == "expression_statement" for _, call in function.calls
+        )
+        if function is program.main:
+            result.written = result.type = INT
+        elif function.site.is_verbatim or (snippet and not function.site.body):
+            continue
+        elif (
+            function.gives_value
+            if result.written == VOID
+            else is_number(result.written) and is_unused and not function.gives_value
+        ):
+            result.written = result.type = UNKNOWN
+
+
+def write_signatures(program: Program) -> None:
+    changed = _changed_parameters(program)
+    for function in program.all_functions():
+        for index, parameter in enumerate(function.parameters):
+            if parameter.declarations:
+                _write_parameter(program, function, index, parameter in changed)
+        _write_result(function)
+    for (site, node), owner in program.returns.items():
+        in_main = owner is program.main and owner is not None
+        if not parts(node) and in_main:
+            site.replace(node, "return 0;")
+        elif not parts(node) and owner and owner.result.type not in (VOID, UNKNOWN):
+            site.replace(node, "return {};")
+
+
+def _write_result(function: Function) -> None:
+    site, result, written = function.site, function.result.type, child(function.node, "type")
+    declarator = child(function.node, "declarator")
+    if written is None or declarator is None:
+        return
+    if function.is_lambda:
+        listed = parameter_list(function.node)
+        name = site.text(child(declarator, "declarator"))
+        passed = ", ".join(
+            _parameter_type(site.text(part), each)
+            for part, each in zip(parts(listed), function.parameters, strict=True)
+        )
+        head = f"function<{spell(result)}({passed})> {name} = [&]{site.text(listed)} -> {spell(result)}"
+        site.replace(written, head, declarator)
+    elif can_spell(result) and result != function.written_result:
+        site.replace(written, spell(result))
+
+
+def _parameter_type(declaration: str, parameter: Variable) -> str:
+    before, _, after = declaration.partition("=")[0].rpartition(parameter.spelling)
+    return (before.strip() + after.strip()) or declaration
+
+
+def _is_object(program: Program, type_: Type) -> bool:
+    return type_.name in CONTAINERS or program.scope.body(type_) is not None
+
+
+def _changed_parameters(program: Program) -> set[Variable]:
+    """Those that a function changes in place, by itself or through another function."""
+    parameters = [each for function in program.all_functions() for each in function.parameters]
+    givers: dict[Variable, list[Variable]] = {}
+    pending = []
+    for parameter in parameters:
+        for use in parameter.uses:
+            by_element = whole_path(use.node) != use.node
+            if use.access == "touch" and (by_element or parameter.type != STRING):
+                pending.append(parameter)
+            if taker := parameter_for(program, use):
+                givers.setdefault(taker, []).append(parameter)
+        if parameter.is_reference and not parameter.is_const:
+            pending.append(parameter)
+    changed: set[Variable] = set()
+    while pending:
+        parameter = pending.pop()
+        if parameter not in changed:
+            changed.add(parameter)
+            pending += givers.get(parameter, ())
+    return changed
+
+
+def _write_parameter(program: Program, function: Function, index: int, is_changed: bool) -> None:
+    parameter = function.parameters[index]
+    declaration = parameter.declarations[0]
+    site, found, written = declaration.site, declaration.found, child(declaration.node, "type")
+    type_ = parameter.type
+    is_hole = has_holes(found.type) and "auto" in text(written)
+    if written is None or not can_spell(type_) and type_.name != "function":
+        return
+    if found.type.name in ("[]", "*"):
+        if is_hole:
+            site.replace(written, spell(type_.args[0]))
+        return
+    is_big = _is_object(program, type_) or type_ == STRING
+    by_reference = is_big and is_changed and not found.is_reference and "byval" not in site.wording
+    by_reference &= (is_hole or program.may_repair(site)) and _always_gets_a_place(function, index)
+    spelled = spell(type_) if is_hole else text(written)
+    if by_reference and child(declaration.node, "default_value") is None:
+        site.replace(written, f"{spelled}&")
+    elif (
+        is_hole
+        and is_big
+        and not (is_changed or found.is_reference or found.is_const)
+        and _can_be_const(parameter)
+    ):
+        site.replace(written, f"const {spelled}&")
+    elif is_hole:
+        site.replace(written, spelled)
+
+
+def _always_gets_a_place(function: Function, index: int) -> bool:
+    """A reference cannot bind to a temporary."""
+    given = (value for _, call in function.calls for value in arguments(call)[index : index + 1])
+    return all(value.type in _PLACES or called(value) in ("at", "front", "back") for value in given)
+
+
+def _can_be_const(parameter: Variable) -> bool:
+    return not _holds_map(parameter.type) and all(use.access == "read" for use in parameter.uses[1:])
+
+
+def _holds_map(type_: Type) -> bool:
+    """`m[key]` does not compile on a const map, and a record may hold one."""
+    is_record = not type_.args and not is_number(type_) and type_ != STRING
+    return type_.name in MAPS or is_record or any(map(_holds_map, type_.args))

@@ -1,0 +1,118 @@
+"""The types that a whole program gives to its names, for the next walk through its lines."""
+
+from weakref import WeakKeyDictionary
+
+from c3po.choose.declarations.forms import declare_types
+from c3po.choose.declarations.holes import SHAPES, fill
+from c3po.choose.declarations.linking import link
+from c3po.choose.declarations.model import Program, Site, Variable
+from c3po.choose.declarations.solving import solve
+from c3po.cpp.declarations import declare
+from c3po.cpp.scope import Parameter, Scope
+from c3po.cpp.syntax import lex, parse_line
+from c3po.cpp.types import UNKNOWN, VOID, Type, is_known
+from c3po.program import Convention, Line, Statement, walk
+
+
+def infer(
+    statements: list[Statement], outer: Scope, convention: Convention, *, snippet: bool = False
+) -> "Inference":
+    program = link(statements, outer, convention, snippet)
+    solve(program, snippet)
+    return Inference(program, snippet)
+
+
+class Inference:
+    """Two inferences are equal when they give the same types, so that another walk would change nothing."""
+
+    def __init__(self, program: Program | None = None, snippet: bool = False) -> None:
+        self._program = program = program or Program("plain", Scope())
+        self._snippet = snippet
+        self.convention = program.convention
+        self._sites = {site.statement.line: site for site in walk(program.roots)}
+        self._functions = {function.site.statement.line: function for function in program.all_functions()}
+        self._homes: WeakKeyDictionary[Scope, Scope] = (
+            WeakKeyDictionary()
+        )  # a block's function, or the top level
+        # What was inferred, by name; where functions differ over a name, `types_at` tells them apart.
+        self.types = {
+            each.name: each.type for each in reversed(program.variables) if each.written != each.type
+        }
+        self.types |= {function.name: function.type for function in program.all_functions()}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Inference) and self._summary() == other._summary()
+
+    def types_at(self, line: Line) -> dict[str, Type]:
+        """The types of the program's own variables that a line mentions."""
+        site = self._sites.get(line)
+        return {each.name: each.type for each in site.variables.values()} if site else {}
+
+    def predeclare(self, scope: Scope) -> None:
+        """Make visible what may be used before its definition. Defining it is then no redeclaration."""
+        program, ahead = self._program, scope.child()
+        declare_types([site.statement for site in program.roots], ahead)
+        for record, fields in program.fields.items():
+            ahead.declare_record(record, {name: field.type for name, field in fields.items()})
+        for function in program.all_functions():
+            if not function.is_method and function is not program.main:
+                signature = tuple(
+                    Parameter(
+                        each.name, each.type, each.is_reference, each.is_const, index >= function.required
+                    )
+                    for index, each in enumerate(function.parameters)
+                )
+                ahead.declare_function(function.name, function.result.type, signature)
+        for variable in program.variables:
+            if variable.is_global and any(
+                use.site.number < variable.uses[0].site.number for use in variable.uses
+            ):
+                ahead.declare(variable.name, variable.type)
+        scope.use(ahead)
+
+    def assume(self, code: str, line: Line, scope: Scope) -> Scope:
+        """Declare what a line declares or sets, and return the scope for its body."""
+        site, known = self._sites.get(line), self.types_at(line)
+        if site is None or site.statement.code != code:
+            site = self._alone(code, line, scope)
+        body = declare(code, scope)
+        home = self._homes.get(scope, scope)
+        for variable in dict.fromkeys(site.variables.values()) if site else ():
+            type_ = known.get(variable.name, _shown(variable.type))
+            owner = body.owner(variable.name)
+            if site and _is_introduced(variable, site):
+                home.declare(variable.name, type_)
+            elif owner and not is_known(found := owner.lookup(variable.name) or UNKNOWN):
+                if any(each.site is site for each in variable.declarations):
+                    owner.declare(variable.name, fill(found, type_), const=variable.is_const)
+        function = self._functions.get(line)
+        if function and (found := scope.lookup(function.name)) and scope.declared_here(function.name):
+            scope.declare(function.name, fill(found, function.type))
+            if body.returns == UNKNOWN and function.result.type != VOID:
+                body.returns = function.result.type
+        if parse_line(code).kind not in ("function_definition", "template_declaration") and not body.record:
+            self._homes[body] = home
+        return body
+
+    def _alone(self, code: str, line: Line, scope: Scope) -> Site | None:
+        """A line that this inference has not seen, analysed by itself."""
+        if not lex(code):
+            return None
+        program = link([Statement(code, "sure", line)], scope, self.convention, self._snippet)
+        solve(program, self._snippet, guess=False)
+        return program.roots[0]
+
+    def _summary(self) -> list[tuple[str, Type, bool, bool]]:
+        variables = [*self._program.variables, *(each.result for each in self._program.all_functions())]
+        return [(each.name, each.type, each.floats, each.is_global) for each in variables]
+
+
+def _is_introduced(variable: Variable, site: Site) -> bool:
+    """Whether a variable outlives its block from this line on."""
+    first = next((use for use in variable.uses if use.access != "read"), variable.uses[0])
+    return (variable.is_implicit or variable.floats) and first.site is site
+
+
+def _shown(type_: Type) -> Type:
+    """A type without the shapes that only inference understands."""
+    return UNKNOWN if type_.name in (*SHAPES, "...") else Type(type_.name, tuple(map(_shown, type_.args)))
