@@ -33,7 +33,7 @@ def _slots_named(parts: Parts) -> Iterator[str]:
 
 def _declaration(name: str, type_: Type) -> str:
     if type_.name == "function":
-        return f"{spell(type_.args[0])} {name}(Anything = {{}}, Anything = {{}}, Anything = {{}}, Anything = {{}});"
+        return f"{spell(type_.args[0])} {name}(Anything = {{}}, Anything = {{}}, ...);"
     if type_.name == "[]":
         return _declaration(f"{name}[9]", type_.args[0])
     return f"extern {spell(type_)} {name};"
@@ -51,7 +51,7 @@ def _program(pair: Pair, world: World, rule: Rule, type_: Type | None) -> str:
     members = " ".join(_declaration(n, world.real(t)).removeprefix("extern ") for n, t in world.members.items())
     record = f"struct {world.record} {{ {members} {world.record}(...); bool operator<({world.record}) const; }};"
     names = " ".join(_declaration(n, world.real(t)) for n, t in (world.declared | world.undeclared).items())
-    return f"{record} {names} {'void' if 'return;' in code else 'Anything'} test() {{ for (;;) {{ {code} }} }}"
+    return f"{record} {names} {'void' if 'return;' in code else 'Anything'} checked_line() {{ for (;;) {{ {code} }} }}"
 
 
 def check(files: list[Path], show: bool = False, tries: int = 2) -> list[str]:
@@ -75,6 +75,10 @@ def check(files: list[Path], show: bool = False, tries: int = 2) -> list[str]:
                 break
             if show:
                 print(f"{pair.text}  =>  {pair.code}")
+            # A scope does not say which container an iterator belongs to, so one cannot be declared.
+            names_in_use = generator.world.declared | generator.world.undeclared
+            if any(known.name == "iterator" for known in names_in_use.values()):
+                continue
             if rule.category in _WHOLE + _EXPRESSIONS and not _INCOMPLETE.search(pair.code):
                 cases.append((f"{rule.origin}: {pair.code}", _program(pair, generator.world, rule, type_)))
     source = "".join(f"#line {n + 1}\nnamespace case{n} {{ {text} }}\n" for n, (_, text) in enumerate(cases))
