@@ -1,0 +1,80 @@
+"""Tells pseudocode from prose and C++, and which convention a file follows."""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, get_args
+
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save
+
+from c3po.classify.features import file_features, line_features
+from c3po.classify.linear import Weights, probabilities
+from c3po.cpp.scope import Scope
+from c3po.errors import C3POError
+from c3po.files import write_atomically
+from c3po.program import Convention
+from c3po.read.text import clean
+
+CONVENTIONS: tuple[Convention, ...] = get_args(Convention)
+MAIN = re.compile(r"(?:\w+ )?main\(.*\)")
+
+_FORMAT = 1
+_FEWEST_LINES = 3  # that can show a convention
+_SURE = 0.6  # a convention changes what lines mean, so the likeliest is not enough
+
+
+class Verdict(NamedTuple):
+    """Probabilities that sum to 1."""
+
+    pseudocode: float
+    prose: float
+    cpp: float  # finished, half-typed or commented out
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    words: frozenset[str]  # that pseudocode is made of
+    lines: Weights  # a column for each field of Verdict
+    files: Weights  # a column for each convention
+
+    def judge(self, text: str, scope: Scope) -> Verdict:
+        """What one line is. A comment comes without its `//`."""
+        return Verdict(*probabilities(self.lines, line_features(clean(text), scope, self.words)))
+
+    def convention(self, texts: list[str]) -> Convention:
+        """The convention of a file's lines, which come without their layout marks; in doubt, "plain"."""
+        if len(texts) < _FEWEST_LINES:
+            return "plain"
+        share, best = max(zip(probabilities(self.files, file_features(texts)), CONVENTIONS, strict=True))
+        # SPoC's loops stop short of their end, which would surprise anybody who only writes like it.
+        is_possible = best != "spoc" or any(MAIN.fullmatch(text) for text in texts)
+        return best if share >= _SURE and is_possible else "plain"
+
+    def save(self, folder: Path) -> None:
+        description = {"format": _FORMAT, "words": sorted(self.words)}
+        write_atomically(folder / "classifier.safetensors", save({"lines": self.lines, "files": self.files}))
+        write_atomically(folder / "classifier.json", (json.dumps(description) + "\n").encode())
+
+    @classmethod
+    def load(cls, folder: Path) -> "Classifier":
+        try:
+            description = json.loads((folder / "classifier.json").read_bytes())
+            if description["format"] != _FORMAT:
+                raise C3POError(f"{folder}: the classifier has another format; upgrade C3PO to read it")
+            tensors = load_file(folder / "classifier.safetensors")
+            lines, files = _checked(tensors["lines"], len(Verdict._fields)), _checked(tensors["files"], len(CONVENTIONS))
+            return cls(frozenset(description["words"]), lines, files)
+        except OSError as error:
+            raise C3POError(f"{folder}: cannot read the classifier: {error}") from error
+        except (ValueError, LookupError, TypeError, SafetensorError) as error:
+            cause = " ".join(str(error).split())[:120]
+            raise C3POError(f"{folder}: the classifier is damaged ({type(error).__name__}: {cause})") from error
+
+
+def _checked(weights: Weights, classes: int) -> Weights:
+    if weights.shape[1:] != (classes,) or not weights.size or not np.isfinite(weights).all():
+        raise ValueError("weights have the wrong shape or are not numbers")
+    return weights
