@@ -38,7 +38,7 @@ def _edit(program: Program, snippet: bool) -> list[Message]:
     Repairs(values).run()
     notes = grow_one_based(program)
     Placement(program).run()
-    write_signatures(program)
+    write_signatures(values)
     return notes
 
 

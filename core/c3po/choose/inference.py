@@ -82,12 +82,15 @@ class Inference:
             owner = body.owner(variable.name)
             if site and _is_introduced(variable, site):
                 home.declare(variable.name, type_)
-            elif owner and not is_known(found := owner.lookup(variable.name) or UNKNOWN):
-                if any(each.site is site for each in variable.declarations):
-                    owner.declare(variable.name, fill(found, type_), const=variable.is_const)
+            elif (
+                owner
+                and not is_known(found := owner.lookup(variable.name) or UNKNOWN)
+                and any(each.site is site for each in variable.declarations)
+            ):
+                owner.declare(variable.name, fill(found, type_), const=variable.is_const)
         function = self._functions.get(line)
-        if function and (found := scope.lookup(function.name)) and scope.declared_here(function.name):
-            scope.declare(function.name, fill(found, function.type))
+        if function and (head := scope.lookup(function.name)) and scope.declared_here(function.name):
+            scope.declare(function.name, fill(head, function.type))
             if body.returns == UNKNOWN and function.result.type != VOID:
                 body.returns = function.result.type
         if parse_line(code).kind not in ("function_definition", "template_declaration") and not body.record:

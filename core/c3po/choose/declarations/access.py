@@ -5,17 +5,17 @@ from tree_sitter import Node
 from c3po.choose.declarations.model import Access, Site, arguments, call_around, called, operator
 from c3po.cpp.syntax import child, descendants, parts, text
 
-_READING_METHODS = frozenset(
-    """size length empty count find rfind find_first_of find_last_of find_first_not_of find_last_not_of substr
-    compare c_str lower_bound upper_bound equal_range cbegin cend test any all none to_string str""".split()
-)
+_READING = """size length empty count find rfind find_first_of find_last_of find_first_not_of
+find_last_not_of substr compare c_str lower_bound upper_bound equal_range cbegin cend test
+any all none to_string str"""
+_READING_METHODS = frozenset(_READING.split())
 ITERATOR_METHODS = frozenset({"begin", "end", "rbegin", "rend"})
 ELEMENT_METHODS = frozenset({"at", "front", "back", "top"})
-_CHANGING_ALGORITHMS = frozenset(
-    """sort stable_sort partial_sort nth_element reverse fill fill_n iota generate replace replace_if shuffle
-    rotate unique remove remove_if partition stable_partition next_permutation prev_permutation transform copy
-    make_heap push_heap pop_heap partial_sum inplace_merge iter_swap for_each""".split()
-)
+_CHANGING = """sort stable_sort partial_sort nth_element reverse fill fill_n iota generate replace
+replace_if shuffle rotate unique remove remove_if partition stable_partition
+next_permutation prev_permutation transform copy make_heap push_heap pop_heap partial_sum
+inplace_merge iter_swap for_each"""
+_CHANGING_ALGORITHMS = frozenset(_CHANGING.split())
 
 
 def access_of(site: Site, name: Node) -> Access:

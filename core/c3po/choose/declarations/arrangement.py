@@ -32,6 +32,7 @@ class Arrangement:
             each.site: each for each in program.all_functions() if not each.is_method and not each.is_lambda
         }
         self.main = program.main.site if program.main else None
+        self.has_nested = any(site.function for site in self.functions)
         self.is_complete = self.main is not None and not any(map(is_loose, program.roots))
         self.outer = {
             site for site in walk(program.roots) if self._is_outer(site)
@@ -68,8 +69,9 @@ class Arrangement:
         if site.scope.record:
             return False
         # A type that is defined in `main` stays there only while no function has to leave it.
-        has_nested = any(each.function for each in self.functions)
-        is_nested_type = is_definition(site) and not any(map(is_function, site.fragment.nodes)) and has_nested
+        is_nested_type = (
+            is_definition(site) and not any(map(is_function, site.fragment.nodes)) and self.has_nested
+        )
         return site in self.functions or (is_nested_type and not is_prototype(site))
 
     def _needs_moving(self) -> bool:

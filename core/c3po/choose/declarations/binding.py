@@ -1,7 +1,8 @@
 """Which mentions of a name are one variable.
 
-An assignment to an unknown name declares it in its block, as a declaration would. A mention that finds nothing
-visible joins the variables of that name in blocks that have closed; the result floats, and is placed later.
+An assignment to an unknown name declares it in its block, as a declaration would. A mention that finds
+nothing visible joins the variables of that name in blocks that have closed. The result floats, and is
+placed later.
 """
 
 import re
@@ -193,9 +194,13 @@ class Binder:
                 self._visit(site, size, block)
             is_binding = found.name.type == "structured_binding_declarator"
             own_kind = kind
-            if kind == "local" and found.type == UNKNOWN and found.value:
-                if is_binding or found.is_reference or not self.program.may_repair(site):
-                    own_kind = "deduced"
+            if (
+                kind == "local"
+                and found.type == UNKNOWN
+                and found.value
+                and (is_binding or found.is_reference or not self.program.may_repair(site))
+            ):
+                own_kind = "deduced"
             self._visit(site, found.value, block)
             for name in parts(found.name) if is_binding else [found.name]:
                 variables.append(self._declare(name, declaration, block, own_kind))

@@ -1,11 +1,11 @@
-"""What each kind of expression shows about the types of the variables in it."""
+"""Firm evidence for a type: the values that a variable is given, and the operations done on it."""
 
 import re
 
 from tree_sitter import Node
 
-from c3po.choose.declarations.access import ITERATOR_METHODS, is_input
-from c3po.choose.declarations.holes import TUPLES, has_holes, is_whole, shape
+from c3po.choose.declarations.access import ITERATOR_METHODS
+from c3po.choose.declarations.holes import TUPLES, conflict, has_holes, is_whole, shape
 from c3po.choose.declarations.model import (
     Declaration,
     Function,
@@ -14,14 +14,12 @@ from c3po.choose.declarations.model import (
     arguments,
     bare,
     called,
-    index_of,
     operator,
     receiver,
 )
 from c3po.choose.declarations.values import Values
 from c3po.choose.declarations.words import is_fraction
 from c3po.cpp import library
-from c3po.cpp.expressions import COMPARISONS
 from c3po.cpp.syntax import child, parts, text
 from c3po.cpp.types import (
     BOOL,
@@ -40,7 +38,7 @@ from c3po.cpp.types import (
 )
 
 # The container that a method calls for, if nothing says otherwise. Its last argument is an item.
-_ADDS = {
+ADDS = {
     "push_back": "vector",
     "emplace_back": "vector",
     "push_front": "deque",
@@ -56,19 +54,14 @@ _NEEDS = {
     "front": "queue",
     "back": "vector",
 }
-_SEARCHES = ("count", "find", "insert", "erase", "lower_bound", "upper_bound")
+SEARCHES = ("count", "find", "insert", "erase", "lower_bound", "upper_bound")
 _TEXT_METHODS = frozenset(library.MEMBERS["string"]) - {*library.MEMBERS["vector"], *library.MEMBERS["set"]}
-_TAKES = {"stoi": STRING, "stol": STRING, "stoll": STRING, "stod": STRING, "stof": STRING}
-_TAKES |= {name: CHAR for name, header in library.HEADERS.items() if header == "cctype"}
-_TAKES |= dict.fromkeys(("floor", "ceil", "round", "trunc", "fabs"), DOUBLE)
 _FORMATS = {"d": INT, "i": INT, "lld": LONG_LONG, "f": DOUBLE, "lf": DOUBLE, "c": CHAR}
 _INTEGRAL = ("%", "%=", "&", "|", "^", "&=", "|=", "^=", "<<=", ">>=")
 _SAYS_WHOLE = re.compile(r"\b(div|floor|integer|whole|quotient|down)\b|//|⌊")
 
 
 class Evidence(Values):
-    """Each public method is one rank of evidence. A rank is consulted only when those above it have settled."""
-
     def flows(self, site: Site, node: Node) -> None:
         """Values that are stored, and operations that only some containers have."""
         match node.type:
@@ -93,59 +86,6 @@ class Evidence(Values):
                 for declaration in variable.declarations:
                     if declaration.site is site and declaration.part.start_byte <= node.start_byte:
                         self._declared(variable, declaration, node)
-
-    def comparisons(self, site: Site, node: Node) -> None:
-        """A value is of the type that it is compared with, or passed as."""
-        if node.type == "binary_expression" and operator(node) in COMPARISONS:
-            self._alike(site, node)
-        elif node.type == "case_statement" and (label := child(node, "value")):
-            switch = site.parent
-            if switch and switch.fragment.kind == "switch_statement":
-                subject = child(child(switch.fragment.nodes[-1], "condition"), "value")
-                self.flow(
-                    switch,
-                    subject,
-                    self.value(site, next(iter(parts(label)), label) if operator(label) else label),
-                    weak=True,
-                )
-        elif node.type == "subscript_expression":
-            base = self.exact(site, child(node, "argument"))
-            if base.name in MAPS or base.name in ("vector", "deque", "array", "string", "[]"):
-                wanted = argument(base) if base.name in MAPS else self.lattice.integer
-                self._hint(site, index_of(node), wanted)
-        elif node.type == "call_expression":
-            self._passed(site, node)
-        elif node.type == "assignment_expression" and operator(node) == "=":
-            self._hint(site, child(node, "right"), self.exact(site, child(node, "left")))
-        elif (function := self.program.returns.get((site, node))) and parts(node):
-            self._hint(site, parts(node)[0], function.result.written)
-        elif node.type == "init_declarator" and (variable := site.variable(child(node, "declarator"))):
-            self._hint(site, child(node, "value"), variable.written)
-
-    def arithmetic(self, site: Site, node: Node) -> None:
-        symbol = operator(node).rstrip("=") if operator(node) not in COMPARISONS else ""
-        if node.type == "update_expression":
-            self._hint(site, child(node, "argument"), self.lattice.integer)
-        elif symbol in ("+", "-", "*", "/", "%") and len(sides := parts(node)) == 2:
-            for side, other in (sides, sides[::-1]):
-                found = self.exact(site, other)
-                if found == CHAR and symbol == "-":
-                    self._hint(site, side, CHAR)
-                elif symbol != "/" and self._shows_decimals(site, other):
-                    self._decimal(site, side)
-                elif symbol != "+" or (is_number(found) and found != CHAR):
-                    if symbol != "-" or self.exact(site, other).name != "iterator":
-                        self._hint(site, side, self.lattice.integer)
-
-    def joins(self, site: Site, node: Node) -> None:
-        """What is joined to text is text, unless arithmetic has shown it to be a number."""
-        if operator(node) in ("+", "+=") and any(self.is_text(site, side) for side in parts(node)):
-            for side in parts(node):
-                self._hint(site, side, STRING)
-        elif node.type in ("condition_clause", "unary_expression") and operator(node) in ("", "!"):
-            subject = site.variable(child(node, "value") or child(node, "argument"))
-            if subject and subject.kind in ("parameter", "field"):
-                self.assign(subject, BOOL, weak=True)
 
     def mark_integral(self, site: Site, node: Node) -> None:
         operands = parts(node) if operator(node) in _INTEGRAL else []
@@ -181,9 +121,9 @@ class Evidence(Values):
         if value.type == "initializer_list":
             self._members(site, type_, value)
         elif type_.args and type_.name not in ("*", "[]", "function", "iterator"):
-            self.flow(site, value, type_)
-            if value.type == "call_expression" and (function := self.program.callee(value)):
-                self.assign(function.result, type_)
+            found = self.exact(site, value)
+            if has_holes(found) or not conflict(found, type_):
+                self.flow(site, value, type_)
 
     def _members(self, site: Site, record: Type, braces: Node | None) -> None:
         fields = self.program.fields.get(record.name, {}).values()
@@ -218,8 +158,8 @@ class Evidence(Values):
         elif (
             found == CHAR
             and operator(node) == "+="
-            and (target := site.variable(left))
-            and not target.has("set")
+            and (whole := site.variable(left))
+            and not whole.has("set")
         ):
             self.flow(site, left, STRING)
         elif is_whole(found) and self.exact(site, left) == BOOL:
@@ -302,7 +242,8 @@ class Evidence(Values):
             self.assign(parameter, self.exact(site, value) if site.variable(value) else UNKNOWN)
             if value.type in ("subscript_expression", "field_expression"):
                 self.assign(parameter, self.exact(site, value))
-            self.flow(site, value, parameter.type)
+            if not conflict(self.exact(site, value), parameter.type):
+                self.flow(site, value, parameter.type)
         if parameter.written.name in ("[]", "*"):
             self.flow(site, value, shape(UNKNOWN, argument(parameter.type)))
             self.assign(parameter, Type(parameter.written.name, (self.item(site, value),)))
@@ -315,64 +256,20 @@ class Evidence(Values):
         if name.startswith("emplace") and len(given) > 1:
             item = Type("{}", tuple(self.value(site, each) for each in given))
         is_positional = name == "insert" and len(given) > 1
-        if name in _ADDS or is_positional or (name in ("assign", "resize") and len(given) == 2):
+        if name in ADDS or is_positional or (name in ("assign", "resize") and len(given) == 2):
             item = argument(item) if item.name == "iterator" else item
             self.flow(
-                site, owner, Type(_ADDS.get(name, "vector"), (item,)) if found.name not in MAPS else UNKNOWN
+                site, owner, Type(ADDS.get(name, "vector"), (item,)) if found.name not in MAPS else UNKNOWN
             )
             if given and found.name not in MAPS:
                 self._match(site, given[-1], self.item(site, owner))
         elif name in _NEEDS and not (name == "back" and found.name == "queue"):
             is_list = name == "front" and found.name not in ("stack", "queue")
             self.flow(site, owner, shape() if is_list else Type(_NEEDS[name], (UNKNOWN,)))
-        elif name in _SEARCHES and len(given) == 1 and item.name != "iterator":
+        elif name in SEARCHES and len(given) == 1 and item.name != "iterator":
             is_entry = name == "insert" and found.name in MAPS and len(item.args) == 2
             self.flow(site, owner, Type(found.name, item.args) if is_entry else Type("set", (item,)))
         elif name in _TEXT_METHODS:
             self.flow(site, owner, STRING)
         elif name in ("size", "empty", "clear", *ITERATOR_METHODS):
             self.flow(site, owner, shape())
-
-    def _passed(self, site: Site, call: Node) -> None:
-        name, given = called(call), arguments(call)
-        if function := self.program.callee(call):
-            wanted = [parameter.type for parameter in function.parameters]
-        elif owner := receiver(call):
-            found = self.exact(site, owner)
-            takes_item = name in (*_ADDS, *_SEARCHES) and len(given) == 1 and found != STRING
-            wanted = [argument(found)] if takes_item and not (name == "insert" and found.name in MAPS) else []
-        elif name in ("max", "min") and len(given) == 2:
-            wanted = [self.exact(site, each) for each in reversed(given)]
-        else:
-            wanted = [signature.type for signature in next(iter(site.scope.signatures(name)), ())]
-            wanted = wanted or [_TAKES.get(name, UNKNOWN)]
-        for value, type_ in zip(given, wanted, strict=False):
-            self._hint(site, value, type_)
-
-    def _alike(self, site: Site, node: Node) -> None:
-        sides = parts(node)
-        for side, other in (sides, sides[::-1]) if len(sides) == 2 else ():
-            if other.type == "number_literal" and self._shows_decimals(site, other, whole_too=True):
-                self._decimal(site, side)
-            self._hint(site, side, self.value(site, other))
-
-    def _hint(self, site: Site, node: Node | None, type_: Type) -> None:
-        if node and type_.name not in ("iterator", "{}", "void"):
-            self.flow(site, node, self.lattice.widen(type_), weak=True)
-
-    def _shows_decimals(self, site: Site, node: Node, whole_too: bool = False) -> bool:
-        """`x * 0.2` shows that decimals are meant; `x * 1.0` only makes a division real."""
-        found = self.exact(site, node)
-        if not is_number(found) or is_integer(found) or self.is_rounded(site, node):
-            return False
-        if node.type == "number_literal":
-            return whole_too or not re.fullmatch(r"\d+\.0*", text(node))
-        return node.type == "identifier"
-
-    def _decimal(self, site: Site, node: Node) -> None:
-        """Only a value that comes from outside can turn out to have decimals."""
-        variable = site.variable(bare(node))
-        if variable and any(is_input(use.site, use.node) for use in variable.uses):
-            self.assign(variable, DOUBLE)
-        else:
-            self._hint(site, node, DOUBLE)

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 from c3po.cpp.types import BOOL, CHAR, LONG_LONG, MAPS, STRING, UNKNOWN, Type, common, is_integer, is_number
 
-# Two shapes that C++ lacks. "?" can be indexed or iterated, and its arguments are the index and the element.
+# Two shapes that C++ lacks. "?" can be indexed or iterated, and holds the index and the element.
 # "{}" is a braced list, and its arguments are the items.
 SHAPES = ("?", "{}")
 SOME_KEY = Type("...")  # an index whose type is not known yet
 TUPLES = ("pair", "tuple")
 
-# Where evidence disagrees, the later kind wins: a list that is pushed at the front is a deque, and something that is
-# searched is a set only until it proves to be more. Any kind that is not listed was written, and beats these.
+# Where evidence disagrees, the later kind wins: a list that is pushed at the front is a deque, and what is
+# searched is a set only until it proves to be more. Any other kind was written, and beats these.
 _KINDS = ("?", "{}", "set", "stack", "queue", "vector", "deque", "map", "string")
 
 
@@ -33,6 +33,13 @@ def can_spell(type_: Type) -> bool:
 
 def is_whole(type_: Type) -> bool:
     return is_integer(type_) and type_ not in (BOOL, CHAR)
+
+
+def conflict(a: Type, b: Type) -> bool:
+    """Whether no one variable can hold values of both types."""
+    if has_holes(a) or has_holes(b) or (is_number(a) and is_number(b)):
+        return False
+    return a.name != b.name or len(a.args) != len(b.args) or any(map(conflict, a.args, b.args))
 
 
 def depth(type_: Type) -> int:
@@ -59,6 +66,8 @@ class Lattice:
         """The type for a new variable that is given a value of `type_`."""
         if type_.name in ("*", "[]") and type_.args == (CHAR,):
             return STRING
+        if type_.name == "priority_queue" and type_.args[2:] in ((Type("greater"),), (Type("less"),)):
+            return Type(type_.name, (*type_.args[:2], Type(type_.args[2].name + "<>")))
         if type_.name == "[]":
             return Type("*", type_.args)
         return LONG_LONG if self.integer == LONG_LONG and is_whole(type_) else type_
@@ -69,7 +78,7 @@ class Lattice:
         if SOME_KEY in (a, b):
             return b if a == SOME_KEY else a
         if is_number(a) and is_number(b):
-            # In a program, any other integer than `long long` comes from a written type that has to be matched.
+            # In a program, any integer but `long long` comes from a written type that has to be matched.
             exact = [
                 type_
                 for type_ in (a, b)
@@ -106,9 +115,14 @@ class Lattice:
     def _braced(self, type_: Type, items: tuple[Type, ...]) -> Type:
         if type_.name == "{}":
             type_, items = Type("vector", (UNKNOWN,)), (*type_.args, *items)
-        if type_.name == "set" and items and all(item.name == "{}" for item in items):
-            if len(items[0].args) == 2 and type_.args[0].name not in ("", *SHAPES, *TUPLES, "vector"):
-                type_ = Type("map", (*type_.args, UNKNOWN))  # searched by key, and filled with pairs
+        if (
+            type_.name == "set"
+            and items
+            and all(item.name == "{}" for item in items)
+            and len(items[0].args) == 2
+            and type_.args[0].name not in ("", *SHAPES, *TUPLES, "vector")
+        ):
+            type_ = Type("map", (*type_.args, UNKNOWN))  # searched by key, and filled with pairs
         if type_.name in TUPLES:
             return self.join(type_, Type(type_.name, items)) if len(items) == len(type_.args) else type_
         for item in items:

@@ -1,4 +1,4 @@
-"""What only the whole program shows about a name: that functions share it, that it clashes, that it is never set."""
+"""What only the whole program shows about a name: that it is shared, clashes, or is never set."""
 
 from tree_sitter import Node
 
@@ -138,14 +138,7 @@ def is_static(program: Program, site: Site, node: Node) -> bool:
         part.type != "call_expression"
         or not (program.callee(part) or receiver(part) or called(part) == "getchar")
         for part in descendants(node)
-    ) and all(_is_constant(program, each) for each in _read_in(site, node))
-
-
-def _is_constant(program: Program, variable: Variable) -> bool:
-    if len(variable.declarations) != 1 or variable.floats or variable.function:
-        return False
-    declaration = variable.declarations[0]
-    return declaration.found.is_const and is_static(program, declaration.site, declaration.part)
+    ) and all(each.is_constant for each in _read_in(site, node))
 
 
 def _read_in(site: Site, node: Node) -> list[Variable]:
@@ -164,6 +157,15 @@ def _in_type(use: Use) -> bool:
 
 
 def _mark_globals(program: Program) -> None:
+    for variable in program.variables:
+        if (
+            variable.is_const
+            and len(variable.declarations) == 1
+            and not (variable.floats or variable.function)
+        ):
+            variable.is_constant = is_static(
+                program, variable.declarations[0].site, variable.declarations[0].part
+            )
     for variable in reversed(program.variables):  # so that a constant comes after those that need it
         _mark_shared(variable)
         first = next(iter(variable.declarations), None)

@@ -15,7 +15,7 @@ from c3po.program import Convention, Statement
 # "update" changes the value that is there; "touch" changes an element or a member.
 Access = Literal["read", "set", "update", "touch"]
 
-# "deduced" is a variable that C++ types by itself, and "bound" one of those that cannot leave its loop or lambda.
+# C++ types a "deduced" variable by itself. A "bound" one also cannot leave its loop or lambda.
 Kind = Literal["local", "deduced", "bound", "parameter", "field", "result"]
 
 
@@ -120,6 +120,7 @@ class Variable:
     is_implicit: bool = False  # its first mention is not a declaration
     floats: bool = False  # no mention of it is in a place to declare it for all the others
     is_global: bool = False
+    is_constant: bool = False  # known before `main` starts
     is_integral: bool = False  # used where only an integer compiles
     is_vector: bool = False  # written as a C array, but has to be a vector
     is_reference: bool = False

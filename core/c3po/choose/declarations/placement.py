@@ -16,7 +16,7 @@ from c3po.cpp.syntax import child, parts, text
 from c3po.cpp.types import BOOL, CONTAINERS, LONG_LONG, UNKNOWN, Type, is_number, spell
 from c3po.program import walk
 
-# A value may have to outlive one pass through these, and a declaration cannot stand between the cases of a switch.
+# A value may have to outlive one pass of a loop, and no declaration can stand between the cases of a switch.
 _REPEATING = (
     "for_statement",
     "for_range_loop",
@@ -152,7 +152,7 @@ class Placement:
             if kept[0][0] != site.text(specifier):
                 site.replace(specifier, kept[0][0])
             return
-        pieces = []
+        pieces: list[str] = []
         for (declaration, variable), (type_, declarator), stay, export in zip(
             found, kept, stays, is_exported, strict=True
         ):

@@ -73,10 +73,14 @@ class Repairs:
             is_callee = child(node.parent, "function") == node
             function = self.program.callee(node.parent) if node.parent and is_callee else overloads[0]
             return f"{text(node)}_" if function in self.renamed else None
-        if node.type in ("template_function", "template_type") and "auto" in lex(text(node)) and node.parent:
-            if node.parent.type in ("call_expression", "compound_literal_expression"):
-                found = self._expected(site, node.parent)
-                return spell(found) if can_spell(found) else None
+        if (
+            node.type in ("template_function", "template_type")
+            and "auto" in lex(text(node))
+            and node.parent
+            and node.parent.type in ("call_expression", "compound_literal_expression")
+        ):
+            found = self._expected(site, node.parent)
+            return spell(found) if can_spell(found) else None
         return None
 
     def _wants_pointer(self, node: Node, was_array: bool) -> bool:
@@ -247,6 +251,11 @@ class Repairs:
             members = [argument(target)] * len(parts(braces))
         for value, member in zip(parts(braces), members, strict=False):
             found = self.values.exact(site, value)
-            if is_number(member) and is_whole(found) and found != member and value.type != "number_literal":
-                if not is_integer(member) or common(found, member) != member or found == SIZE:
-                    site.replace(value, f"static_cast<{spell(member)}>({site.text(value)})")
+            if (
+                is_number(member)
+                and is_whole(found)
+                and found != member
+                and value.type != "number_literal"
+                and (not is_integer(member) or common(found, member) != member or found == SIZE)
+            ):
+                site.replace(value, f"static_cast<{spell(member)}>({site.text(value)})")

@@ -2,9 +2,10 @@
 
 from c3po.choose.declarations.access import whole_path
 from c3po.choose.declarations.forms import parameter_list
-from c3po.choose.declarations.holes import can_spell, has_holes
+from c3po.choose.declarations.holes import can_spell, conflict, has_holes
 from c3po.choose.declarations.linking import parameter_for
 from c3po.choose.declarations.model import Function, Program, Variable, arguments, called
+from c3po.choose.declarations.values import Values
 from c3po.cpp.syntax import child, parts, text
 from c3po.cpp.types import CONTAINERS, INT, MAPS, STRING, UNKNOWN, VOID, Type, is_number, spell
 
@@ -30,13 +31,23 @@ def reopen_results(program: Program, snippet: bool) -> None:
             result.written = result.type = UNKNOWN
 
 
-def write_signatures(program: Program) -> None:
+def write_signatures(values: Values) -> None:
+    program = values.program
     changed = _changed_parameters(program)
     for function in program.all_functions():
+        generic = []
         for index, parameter in enumerate(function.parameters):
-            if parameter.declarations:
-                _write_parameter(program, function, index, parameter in changed)
-        _write_result(function)
+            if not parameter.declarations:
+                continue
+            spelled = spell(parameter.type)
+            if _is_generic(values, function, index):
+                spelled = f"T{index + 1}"
+                generic.append(f"typename {spelled}")
+            _write_parameter(program, function, index, spelled, parameter in changed)
+        if generic:
+            function.site.prefix(function.node, f"template <{', '.join(generic)}> ")
+        if not generic or not function.gives_value:
+            _write_result(function)
     for (site, node), owner in program.returns.items():
         in_main = owner is program.main and owner is not None
         if not parts(node) and in_main:
@@ -95,13 +106,30 @@ def _changed_parameters(program: Program) -> set[Variable]:
     return changed
 
 
-def _write_parameter(program: Program, function: Function, index: int, is_changed: bool) -> None:
+def _is_generic(values: Values, function: Function, index: int) -> bool:
+    """Whether a parameter without a type is given values that no one type can hold, or that has no name."""
+    parameter = function.parameters[index]
+    if function.is_lambda or text(child(parameter.declarations[0].node, "type")) != "auto":
+        return False
+    given = (
+        values.value(site, each)
+        for site, call in function.calls
+        for each in arguments(call)[index : index + 1]
+    )
+    return parameter.written == UNKNOWN and (
+        not can_spell(parameter.type) or any(conflict(each, parameter.type) for each in given)
+    )
+
+
+def _write_parameter(
+    program: Program, function: Function, index: int, spelled: str, is_changed: bool
+) -> None:
     parameter = function.parameters[index]
     declaration = parameter.declarations[0]
     site, found, written = declaration.site, declaration.found, child(declaration.node, "type")
     type_ = parameter.type
     is_hole = has_holes(found.type) and "auto" in text(written)
-    if written is None or not can_spell(type_) and type_.name != "function":
+    if written is None:
         return
     if found.type.name in ("[]", "*"):
         if is_hole:
@@ -110,8 +138,10 @@ def _write_parameter(program: Program, function: Function, index: int, is_change
     is_big = _is_object(program, type_) or type_ == STRING
     by_reference = is_big and is_changed and not found.is_reference and "byval" not in site.wording
     by_reference &= (is_hole or program.may_repair(site)) and _always_gets_a_place(function, index)
-    spelled = spell(type_) if is_hole else text(written)
-    if by_reference and child(declaration.node, "default_value") is None:
+    spelled = spelled if is_hole else text(written)
+    if is_hole and found.is_reference and not found.is_const and not _always_gets_a_place(function, index):
+        site.replace(declaration.node, f"{spelled} {parameter.spelling}")
+    elif by_reference and child(declaration.node, "default_value") is None:
         site.replace(written, f"{spelled}&")
     elif (
         is_hole

@@ -42,7 +42,7 @@ def _sizes(variable: Variable) -> Iterator[tuple[Site, Node, int]]:
 
 
 def _limits(program: Program, variable: Variable, level: int, seen: set[Variable]) -> Iterator[str]:
-    """The last values of the loops from 1 whose counters index a variable, here or in a function that it goes to."""
+    """The last values of the loops from 1 that index a variable, here or in a function that it goes to."""
     for use in variable.uses:
         node: Node | None = use.node
         for _ in range(level + 1):

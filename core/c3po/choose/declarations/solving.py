@@ -5,7 +5,7 @@ from collections import Counter, deque
 from tree_sitter import Node
 
 from c3po.choose.declarations.access import is_input, whole_path
-from c3po.choose.declarations.evidence import Evidence
+from c3po.choose.declarations.hints import Hints
 from c3po.choose.declarations.holes import SHAPES, Lattice, has_holes
 from c3po.choose.declarations.model import Program, Site, Variable
 from c3po.choose.declarations.words import suggested_type
@@ -16,9 +16,9 @@ from c3po.program import walk
 _MAX_CHANGES = 24  # contradictory evidence could move a type back and forth for ever
 
 
-def solve(program: Program, snippet: bool, guess: bool = True) -> Evidence:
+def solve(program: Program, snippet: bool, guess: bool = True) -> Hints:
     """Gives every variable of `program` its type. Without `guess`, what no evidence shows stays open."""
-    evidence = Evidence(program, Lattice(INT if snippet else LONG_LONG))
+    evidence = Hints(program, Lattice(INT if snippet else LONG_LONG))
     solver = _Solver(evidence)
     if guess:
         solver.guess(snippet)
@@ -26,7 +26,7 @@ def solve(program: Program, snippet: bool, guess: bool = True) -> Evidence:
 
 
 class _Solver:
-    def __init__(self, evidence: Evidence) -> None:
+    def __init__(self, evidence: Hints) -> None:
         self.evidence, self.program = evidence, evidence.program
         evidence.on_change = self._changed
         self.ranks = (evidence.flows, evidence.comparisons, evidence.arithmetic, evidence.joins)
@@ -88,11 +88,15 @@ class _Solver:
 
     def _shaped(self, variable: Variable) -> Type:
         found = variable.type
-        if variable.kind == "parameter" and found.name == "?":
-            if found.args[1] == CHAR or (
-                found.args[1] == UNKNOWN and suggested_type(variable.name) == STRING
-            ):
-                return STRING
+        if (
+            variable.kind == "parameter"
+            and found.name == "?"
+            and (
+                found.args[1] == CHAR
+                or (found.args[1] == UNKNOWN and suggested_type(variable.name) == STRING)
+            )
+        ):
+            return STRING
         return self.evidence.lattice.settle(found, sparse=variable.kind != "parameter")
 
     def _is_read_in(self, variable: Variable) -> bool:

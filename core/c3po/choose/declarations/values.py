@@ -120,7 +120,10 @@ class Values:
             return not is_inverse and all(self.is_rounded(site, part) for part in arguments(node))
         if operator(node) in ("+", "-", "*"):
             return all(self.is_rounded(site, part) for part in parts(node))
-        return is_integer(self.exact(site, node))
+        found = self.exact(site, node)
+        return is_integer(found) or (
+            found == UNKNOWN and site.variable(node) is not None
+        )  # until shown otherwise
 
     def _is_shifted_letter(self, site: Site, node: Node) -> bool:
         sides = sorted(parts(node), key=lambda part: part.type == "char_literal")
@@ -150,9 +153,15 @@ class Values:
                     Type("pair", tuple(type_ if name == each else UNKNOWN for each in _PAIR)),
                     weak,
                 )
-        elif node.type == "call_expression" and called(node) in ELEMENT_METHODS:
-            if self.exact(site, receiver(node)).name not in MAPS:
-                self.flow(site, receiver(node), shape(UNKNOWN, type_), weak)
+        elif node.type == "call_expression" and (function := self.program.callee(node)):
+            if type_.args:
+                self.assign(function.result, type_, weak)
+        elif (
+            node.type == "call_expression"
+            and called(node) in ELEMENT_METHODS
+            and self.exact(site, receiver(node)).name not in MAPS
+        ):
+            self.flow(site, receiver(node), shape(UNKNOWN, type_), weak)
 
     def key(self, site: Site, subscript: Node) -> Type:
         found = self.value(site, index_of(subscript))

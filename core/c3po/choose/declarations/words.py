@@ -29,7 +29,7 @@ def is_fraction(name: str) -> bool:
 
 
 def is_near(a: str, b: str) -> bool:
-    """Do the names differ only in case, or by one typing slip? Short names and numbered ones are not slips."""
+    """Do the names differ only in case, or by one slip? Short and numbered names are not slips."""
     a, b = a.lower(), b.lower()
     if a == b:
         return True
