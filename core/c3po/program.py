@@ -65,6 +65,7 @@ class Statement:
     is_block: bool = False  # a head: it gets braces even when its body is empty
     confidence: float = 1.0
     candidates: tuple[Candidate, ...] = ()  # the chosen one first, then the alternatives
+    reasons: tuple[str, ...] = ()  # why it is doubtful or untranslated, in plain words, where that is known
 
 
 @dataclass

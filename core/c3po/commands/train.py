@@ -12,7 +12,7 @@ def train(
     *,
     data: Data,
     out: Path,
-    minutes: Annotated[float, POSITIVE] = 110.0,
+    minutes: Annotated[float, POSITIVE] = 100.0,
     seed: Annotated[int, NOT_NEGATIVE] = 0,
     resume: bool = False,
     start_from: Annotated[Path | None, Parameter(name="--from")] = None,

@@ -19,7 +19,7 @@ NEVER = -1e9
 
 @dataclass(frozen=True)
 class Config:
-    inputs: int = 6144
+    inputs: int = 5120
     outputs: int = 768
     width: int = 192
     hidden: int = 512

@@ -1,6 +1,7 @@
 """A line's words, tied to the names in scope, become the tokens that the model sees and copies."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from c3po.cpp import library, types
@@ -41,15 +42,19 @@ class Token(NamedTuple):
         return self.shape.startswith(("number", "string", "char"))
 
 
-def tokenise(line: str, scope: Scope) -> tuple[Token, ...]:
-    """A symbolic run such as `dp[i][j + 1]` or `p.age` is one token, typed by its element."""
-    tokens = _named(split_words(line), scope)
+def tokenise(line: str, scope: Scope, new: str = "") -> tuple[Token, ...]:
+    """A symbolic run such as `dp[i][j + 1]` or `p.age` is one token. `new` is a name to show as not in scope."""
+    tokens = [t._replace(match="", kinds=("", "", "")) if t.text == new else t for t in _named(split_words(line, scope.lookup), scope)]
+    # `A[1], ..., A[n]` and `del d[k]` are about the parts of a chain, so those must stay apart.
+    is_elided = any(a.text == "," and b.text == "..." for a, b in pairwise(tokens))
     grouped, at = [], 0
     while at < len(tokens):
         is_inside = at > 0 and tokens[at - 1].text == "("
         end = _expression_end(tokens, at, True) if is_inside else at
         if end > at + 2 and end < len(tokens) and tokens[end].text == ")":
             shape = "group" if end > _chain_end(tokens, at) else "chain"
+        elif is_elided or (at > 0 and tokens[at - 1].raw.lower() in ("del", "delete", "remove", "erase") and tokens[at].kinds[1]):
+            end, shape = at + 1, ""
         else:
             end, shape = _chain_end(tokens, at), "chain"
         grouped.append(_joined(tokens[at:end], shape, scope) if end > at + 1 else tokens[at])
@@ -105,7 +110,7 @@ def _name_at(words: list[Word], at: int, scope: Scope, written: set[str]) -> tup
         known = scope.find(fold(first))
         # `point` beside a type `Point`, or `max` beside a constant `MAX`, is another word and not a slip.
         if known and known not in written and not _is_type(known, scope):
-            is_other_word = (is_called and first in library.NAMES) or (first.isupper() != known.isupper() and _words_of(known) == 1)
+            is_other_word = (is_called and first in library.NAMES) or (first.isupper() != known.isupper() and known.isalpha() and _words_of(known) == 1)
             return first if is_other_word else known, 1
     return first, 1
 
@@ -169,7 +174,11 @@ def _expression_end(tokens: list[Token], start: int, numeric: bool) -> int:
 
 
 def _joined(run: list[Token], shape: str, scope: Scope) -> Token:
-    text = join_tokens([part for token in run for part in ("][" if token.text == "," else [token.text])])
+    parts: list[str] = []
+    for token in run:
+        is_arrow = token.text == "." and shape == "chain" and type_of(" ".join(parts), scope).name in types.POINTERS
+        parts += ["->"] if is_arrow else ["]", "["] if token.text == "," else [token.text]
+    text = join_tokens(parts)
     raw = "".join(" " * token.spaced + token.raw for token in run).strip()
     is_known = shape == "group" or bool(run[0].match)
     kinds = _kinds(type_of(text, scope) if is_known else None, scope)

@@ -1,6 +1,7 @@
 """Splits a line of pseudocode into words, literals and symbols."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 _PIECE = re.compile(
@@ -23,13 +24,16 @@ class Word(NamedTuple):
     spaced: bool  # whether a space comes before it
 
 
-def split_words(line: str) -> list[Word]:
+def split_words(line: str, is_name: Callable[[str], object] = lambda _: False) -> list[Word]:
+    """A string whose `{fields}` are all names is a format string, even without its `f`."""
     words: list[Word] = []
     for match in _PIECE.finditer(line):
         text, kind = match[0], match.lastgroup or ""
         spaced = line[match.start() - 1 : match.start()].isspace()
         if kind == "format":
             words += _format_string(text[2:-1], spaced)
+        elif kind == "string" and (fields := _FIELD.findall(text)) and all(is_name(re.split(r"\W", f)[0]) for f in fields):
+            words += _format_string(text[1:-1], spaced)
         elif kind == "string":
             words.append(_literal(text[1:-1], text[0] == "'", spaced))
         elif text == "::" and words and words[-1].text == "std":

@@ -10,13 +10,12 @@ from numpy.typing import NDArray
 
 from c3po.copy.tagger import EXPECTED, MASKED, PLAIN, Tagger, is_taggable, tag
 from c3po.generate.network import Config, pad_sources
-from c3po.generate.vocabulary import JOINT, MASK, PAD, UNKNOWN_WORD, Source, Vocabulary
+from c3po.generate.vocabulary import JOINT, PAD, Source, Vocabulary
 from c3po.training.pair import Example
 from c3po.training.targets import numbered, outputs_of
 
 _POSITIONS = 1100  # source and output positions in a batch: small enough to stay in the processor's cache
 _WRONG_TAGS = 0.02
-_UNKNOWN_WORDS = 0.02
 
 
 class Batch(NamedTuple):
@@ -32,7 +31,7 @@ class Batcher:
         self._starts = {JOINT.join(parts[:end]) for parts in merged for end in range(1, len(parts))}
 
     def batches(self, examples: Iterable[Example], count: int, rng: random.Random | None) -> list[Batch]:
-        """Batches of the first `count` examples. With `rng`, they are shuffled and some tags and words are spoilt."""
+        """Batches of the first `count` examples. With `rng`, they are shuffled and some tags are spoilt."""
         encoded = [pair for example in islice(examples, count) if (pair := self._encode(example, rng))]
         encoded.sort(key=lambda pair: (len(pair[0].copies) // 2, len(pair[1])))
         groups: list[list[tuple[Source, list[int]]]] = [[]]
@@ -58,11 +57,6 @@ class Batcher:
                 if is_taggable(token) and rng.random() < _WRONG_TAGS:
                     tags[at] = rng.choice([PLAIN, EXPECTED]) if tags[at] == MASKED else EXPECTED - tags[at]
         source = self.vocabulary.encode(example.query, tags)
-        if rng:
-            ids = self.vocabulary.input_ids
-            for token, features in zip(tokens, source.features[1:], strict=True):
-                if token.shape.startswith("word") and features[0] != ids[MASK] and rng.random() < _UNKNOWN_WORDS:
-                    features[0] = ids[UNKNOWN_WORD]
         numbers = numbered(outputs, source, self.vocabulary, self._starts)
         return (source, numbers) if numbers and len(numbers) <= self.config.max_output else None
 

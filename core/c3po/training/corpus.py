@@ -16,7 +16,7 @@ from c3po.training.synthetic.grammar import load_grammar
 from c3po.training.synthetic.written import written_pairs
 from c3po.training.targets import outputs_of
 
-_SHARES = {"human": 27, "recombined": 7, "generated": 57, "written": 9}
+_SHARES = {"human": 31, "recombined": 6, "generated": 53, "written": 10}
 
 
 class Corpus:
@@ -42,15 +42,16 @@ class Corpus:
         """An endless stream that depends on the seed alone."""
         rng = random.Random(seed)
         generator = Generator(self.grammar, seed)
+        shares = _SHARES | {"written": min(_SHARES["written"], len(self.written) / 500)}  # a few would be learnt by heart
         while True:
-            [kind] = rng.choices(list(_SHARES), list(_SHARES.values()))
+            [kind] = rng.choices(list(shares), list(shares.values()))
             example: Example | None
             if kind == "human":
                 [example] = rng.choices(self.human, cum_weights=self._weights)
             elif kind == "recombined":
                 example = recombine(rng.choice(self.programs), rng)
             else:
-                pair = rng.choice(self.written) if kind == "written" and self.written else generator.pair()
+                pair = rng.choice(self.written) if kind == "written" else generator.pair()
                 example = (roughen(pair, rng) if rough else pair).example()
             if example and example.code and example.query.tokens:
                 yield blur(example, rng) if rough else example

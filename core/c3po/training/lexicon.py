@@ -10,6 +10,7 @@ from sklearn.tree import DecisionTreeClassifier
 from c3po.combine.fill import CHARACTER, GLUE, STRING_END, STRING_START
 from c3po.copy.tagger import Tagger, is_taggable
 from c3po.cpp import library
+from c3po.cpp.syntax import lex
 from c3po.generate.network import Config
 from c3po.generate.vocabulary import FIRST_INPUTS, FIRST_OUTPUTS, JOINT, Query, Vocabulary, line_features, token_features
 from c3po.program import Convention, Role
@@ -35,7 +36,7 @@ def copied(example: Example) -> list[bool]:
     ]
 
 
-def fit_tagger(examples: Sequence[Example], seed: int) -> Tagger:
+def fit_tagger(examples: Sequence[Example], vocabulary: Vocabulary, seed: int) -> Tagger:
     labels = [copied(example) for example in examples]
     own, following, shapes = (defaultdict[str, list[bool]](list) for _ in range(3))
     for example, row in zip(examples, labels, strict=True):
@@ -44,7 +45,9 @@ def fit_tagger(examples: Sequence[Example], seed: int) -> Tagger:
             following[token.raw.lower()].append(after)
             shapes[token.shape].append(label)
     # Words that are only ever names stay unknown, as the names in a user's file will be.
-    words = {word: (_mean(seen), _mean(following[word])) for word, seen in own.items() if seen.count(False) >= 3 and word[0] not in "\"'"}
+    # A known word counts once more as not copied, which is all that there is to go by for a rare one.
+    known = [word for word in vocabulary.inputs if word[0] != "<" or len(word) < 4]
+    words = {word: (_mean([*own[word], False]), _mean([*following[word], False, True])) for word in known}
     tagger = Tagger(words, {shape: _mean(seen) for shape, seen in shapes.items()})
     rows = [
         (features, label)
@@ -74,6 +77,7 @@ def fit_vocabulary(examples: Sequence[Example], grammar: Grammar, config: Config
         words.update(dict.fromkeys(_words_in(phrasing.parts), 2))
     inputs = [*(start.inputs if start else FIRST_INPUTS), *sorted(features), *(w for w, count in words.most_common() if count >= 2)]
     singles = Counter(output for outputs in targets for output in outputs if is_writable(output))
+    singles.update(part for rules in grammar.rules.values() for rule in rules for part in lex(rule.code) if is_writable(part))
     outputs = [*(start.outputs if start else [*FIRST_OUTPUTS, *_merges(targets[:20000])]), *(o for o, _ in singles.most_common())]
     return Vocabulary(list(dict.fromkeys(inputs))[: config.inputs], list(dict.fromkeys(outputs))[: config.outputs], config.outputs)
 

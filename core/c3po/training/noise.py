@@ -12,6 +12,7 @@ _WORD = re.compile(rf"{LITERAL.pattern} | (?<![\w.\[])(?P<word>[A-Za-z]\w*)", re
 _OPENERS = ["now", "then", "next", "next,", "finally", "finally,", "first,", "also", "just", "we", "now we", "lastly,", "after that,", "at the end,", "simply", "please", "and", "let's", "go ahead and", "to start,", "afterwards"]  # fmt: skip
 _BEFORE_THE = re.compile(r"\b(?:to|of|from|by|in|into|onto|than|with|and|if|while|set|print|show|display|output|read|add|get|return|increase|sort|for|is) $")
 _TYPE_WORD = re.compile("int|long|string|char|bool|double|vector|array")
+_STRANGE = "qzxjkvwqzxjkvw"  # stands for a word that the model has never seen
 _ENGLISH = re.compile(r"[a-z]{2,} [a-z]{2,}")
 
 
@@ -55,7 +56,7 @@ def roughen(pair: Pair, rng: random.Random) -> Pair:
 
 
 def blur(example: Example, rng: random.Random) -> Example:
-    """Hides what a file may not tell, and moves lines that mean the same everywhere between conventions."""
+    """Hides types and words that may be unknown, and moves lines that mean the same everywhere between conventions."""
     query, code = example
     roll = rng.random()
     if roll < 0.1:
@@ -64,6 +65,12 @@ def blur(example: Example, rng: random.Random) -> Example:
         kinds = ("unknown", "", "") if roll < 0.07 or query.convention == "spoc" else ("", "", "")
         tokens = [t._replace(kinds=kinds, match=t.match * bool(kinds[0])) if t.text == hidden else t for t in query.tokens]
         query = query._replace(tokens=tuple(tokens))
+    words = [at for at, t in enumerate(query.tokens) if t.shape in ("word", "word capital") and not t.match and len(t.raw) > 3]
+    if words and rng.random() < 0.025 * len(words):
+        at = rng.choice(words)
+        if not any(query.tokens[at].raw in part for part in code):
+            strange = query.tokens[at]._replace(text=_STRANGE, raw=_STRANGE[: len(query.tokens[at].raw)])
+            query = query._replace(tokens=(*query.tokens[:at], strange, *query.tokens[at + 1 :]))
     if query.role in ("statement", "head") and rng.random() < 0.12:
         query = query._replace(role="open")
     if "for" not in code and "cout" not in code and rng.random() < 0.3:

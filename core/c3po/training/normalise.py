@@ -18,6 +18,8 @@ def normalise(code: str, line: str = "") -> list[str]:
     fragment = parse_line(code)
     if not fragment.ok:
         return []
+    if code.strip() == ";":
+        return [";"]
     writer = _Writer(fragment.end - (len(code) - len(code.rstrip("{ "))))
     return _tidied([token for node in fragment.nodes for token in writer.tokens(node)], line)
 
@@ -99,6 +101,8 @@ def _is_redundant(node: Node) -> bool:
     parent, inside = node.parent, parts(node)
     if parent is None or len(inside) != 1 or inside[0].type in ("comma_expression", "assignment_expression"):
         return False
+    if inside[0].type == "call_expression" and parent.type == "unary_expression":
+        return True
     if parent.type in _LOOSE_PARENTS:
         return not (parent.type == "assignment_expression" and parent.children[0] == node)
     is_logical = text(child(parent, "operator")) in ("&&", "||", "and", "or") or parent.type == "conditional_expression"

@@ -10,13 +10,14 @@ from c3po.generate.vocabulary import END, JOINT, Source, Vocabulary
 from c3po.read.tokens import Token
 from c3po.training.pair import Example
 
-_LITERALS = """0 1 2 3 4 5 8 9 10 26 32 48 64 100 0.0 1.0 2.0 3.0 4.0 0.5 100.0 180.0 1e9 1e18 1e-9 0LL 1LL 1u
-"" "," "." "-" '0' '1' '9' 'a' 'z' 'A' 'Z' 'e' 'i' 'o' 'u' ',' '.' '-' '\\n' '\\t' '\\0' "\\n" "\\t" "aeiou" "aeiouAEIOU"
+_LITERALS = """0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 24 25 26 30 31 32 40 48 50 60 64 70 80 90 100 255 1000 10000 1000000
+1000000000 1000000007 0.0 1.0 2.0 3.0 4.0 0.5 100.0 180.0 1e9 1e18 1e-9 0LL 1LL 1u
+"" "error" '0' '1' '9' 'a' 'z' 'A' 'Z' 'e' 'i' 'o' 'u' '\\n' '\\t' '\\0' "\\n" "\\t" "aeiou" "aeiouAEIOU"
 "true" "false" """
 # Whatever else the code holds must be copied, so no name from the training data can reach a user's file.
 _WRITABLE = frozenset(
     {*KEYWORDS, *library.NAMES, *library.MEMBER_NAMES, *INVENTED, *_LITERALS.split(), *"ijknm"}
-    | {'" "', "' '", '", "', '": "', '" \\t"', '" \\t\\r\\n"', "main", "iterator", "sync_with_stdio", "app", "what", "now"}
+    | {'", "', '": "', '" \\t"', '" \\t\\r\\n"', "main", "iterator", "sync_with_stdio", "app", "what", "now"}
     | {STRING_START, STRING_END, CHARACTER, GLUE}
 )
 _TYPE_WORDS = frozenset({"int", "long", "auto", "char", "size_t", "double", "string", "&"})
@@ -24,7 +25,8 @@ _LONGEST_RUN = 12
 
 
 def is_writable(output: str) -> bool:
-    return output in _WRITABLE or not any(char.isalnum() or char in "\"'_" for char in output)
+    is_mark = len(output) == 3 and output[0] in "\"'" and not output[1].isalnum()  # "a comma" is ','
+    return is_mark or output in _WRITABLE or not any(char.isalnum() or char in "\"'_" for char in output)
 
 
 def outputs_of(example: Example) -> list[str] | None:

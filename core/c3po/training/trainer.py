@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -16,16 +17,20 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 from c3po.errors import C3POError
 from c3po.generate.device import pick_device
 from c3po.generate.network import Config, Network
+from c3po.lines import LineModel
 from c3po.model import Model
 from c3po.training.batches import Batch, Batcher
+from c3po.training.calibration import calibrate
 from c3po.training.checkpoint import CHECKPOINT, Run, load_checkpoint, plot_losses, save_checkpoint
+from c3po.training.classifier import fit_classifier
 from c3po.training.corpus import Corpus, development_sets
 from c3po.training.feed import feed
 from c3po.training.lexicon import fit_tagger, fit_vocabulary
 from c3po.training.loss import gradients, measure
 from c3po.training.optimiser import Optimiser
 
-_BATCHES_PER_STEP = 6
+_BATCHES_PER_STEP = 8
+_ECHO_DELAY = 10
 _WARM_UP_STEPS = 60
 _DECAYING_SHARE = 0.75  # of the run, over which the learning rate falls to zero
 _SAVE_SECONDS = 180
@@ -34,13 +39,13 @@ _SAVE_SECONDS = 180
 def train(
     data: Path,
     out: Path,
-    minutes: float = 110.0,
+    minutes: float = 100.0,
     seed: int = 0,
     resume: bool = False,
     start_from: Path | None = None,
     device: str = "auto",
     config: Config | None = None,
-    sample: int = 60_000,
+    sample: int = 36_000,
 ) -> None:
     """Writes a model to `out`. `sample` is the number of lines on which the vocabulary and the tree are fitted."""
     if not resume and any((out / name).exists() for name in (CHECKPOINT, "model.json")):
@@ -56,13 +61,13 @@ def train(
 
     console.print("Reading the data, and fitting the vocabulary and the copy tagger")
     corpus = Corpus(data)
-    examples = list(islice(corpus.draw(f"{run.seed}/lexicon", rough=False), sample))
+    examples = list(islice(corpus.draw(f"{run.seed}/lexicon", rough=False), sample // 3))
     vocabulary = fit_vocabulary([*examples, *corpus.fixed()], corpus.grammar, network.config, start.vocabulary if start else None)
-    tagger = fit_tagger(list(islice(corpus.draw(f"{run.seed}/tagger"), sample)), run.seed)
+    tagger = fit_tagger(list(islice(corpus.draw(f"{run.seed}/tagger"), sample)), vocabulary, run.seed)
     del examples
-    model = Model(deepcopy(network), vocabulary, tagger)
+    model = Model(deepcopy(network).cpu(), vocabulary, tagger, training=start.training if start else {})
     batcher = Batcher(vocabulary, tagger, network.config)
-    held_out = development_sets(data, sample // 100)
+    held_out = development_sets(data, sample // 70)
     development = {name: batcher.batches(lines, len(lines), None) for name, lines in held_out.items()}
     out.mkdir(parents=True, exist_ok=True)
 
@@ -108,11 +113,20 @@ def train(
                 save(losses)
                 saved, losses = run.seconds, []
 
+    console.print("Calibrating confidence, and fitting the line classifier")
+    model.network.load_state_dict(optimiser.average())
+    model.calibration = calibrate(LineModel(model, torch.device("cpu"), console.print), data, sample // 40)
+    model.save(out)
+    fit_classifier(data, out, run.seed, sample)
+
 
 def _steps(chunks: Iterator[tuple[int, list[Batch]]], run: Run) -> Iterator[list[Batch]]:
+    """Making a line costs a third as much as learning from it, so each batch is used again some chunks later."""
     waiting: list[Batch] = []
+    earlier: deque[list[Batch]] = deque()
     for number, batches in chunks:
         run.chunk = number + 1
-        waiting += batches
+        earlier.append(batches)
+        waiting += batches + (earlier.popleft() if len(earlier) > _ECHO_DELAY else [])
         while len(waiting) >= _BATCHES_PER_STEP:
             yield [waiting.pop() for _ in range(_BATCHES_PER_STEP)]

@@ -42,7 +42,7 @@ def _declaration(name: str, type_: Type) -> str:
 def _program(pair: Pair, world: World, rule: Rule, type_: Type | None) -> str:
     code = pair.code
     if rule.category in _EXPRESSIONS and type_:
-        code = f"{spell(type_)} checked({code});"
+        code = f"{spell(type_)} checked(({code}));"
     elif rule.category == "head":
         code = f"if (1); {code} {{}}" if code.startswith("else") else f"{code} {{}}"
         code += " while (0);" if pair.code == "do" else ";"

@@ -25,6 +25,7 @@ _STYLE_SHARES = [25, 15, 10, 20, 8, 11, 8, 3]
 _SLOT = re.compile(r"\$([A-Za-z]\w*)", re.ASCII)
 # A range-for whose one-line body changes its variable has to take it by reference.
 _CHANGED_ITEM = re.compile(r"for \(auto (?=(\w+) : .*(?:[{;] \1(?: [-+*/%^|&]?= |\+\+|--)|cin[^;]* >> \1\b))")
+_SAID_SLOT = re.compile(r"\$(\w+)\0")
 _MAX_DEPTH = 14
 _MAX_WORDS = 28
 
@@ -184,7 +185,7 @@ class Generator:
             is_tight = piece.is_expression and precedence.level(piece.code) < precedence.level_needed(before, after)
             return f"({piece.text})" if match[1] in wrapped or is_tight else piece.text
 
-        text = _SLOT.sub(text_of, template)
+        text = _SAID_SLOT.sub(text_of, template)
         passed_on = pieces.get(rule.code[1:])  # a rule whose code is one slot is as much an expression as that slot
         is_expression = rule.category in ("calc", "atom", "cond") or bool(passed_on and passed_on.is_expression)
         return _Piece(re.sub(" {2,}", " ", text).strip(), code, is_expression)
@@ -211,8 +212,8 @@ class Generator:
                 said.append(self._say(self.rng.choice(part)))
             elif part.startswith("@") and len(part) > 1:
                 said.append(self._say(self._choose(self.grammar.words[part[1:]]).parts))
-            else:
-                said.append(part)
+            else:  # the mark keeps a slot's name apart from any letters that follow it
+                said.append(part + "\0" * (part.startswith("$") and len(part) > 1))
         return "".join(said)
 
     def _resolve(self, pattern: Type, rule: Rule, bindings: Bindings) -> Type:

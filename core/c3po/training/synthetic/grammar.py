@@ -25,7 +25,7 @@ _PLAIN = frozenset(style for style, convention in STYLES.items() if convention =
 _STYLE = "|".join([*STYLES, "plain"])
 _LABEL = re.compile(rf"((?:{_STYLE})(?:,\s*(?:{_STYLE}))*):\s+(.*)")
 _HEAD = re.compile(r"= (\w+)(?: ([^:]*?))??(?: x([\d.]+))?:(?: (.*))?")
-_PIECE = re.compile(r"\\.|[$@][A-Za-z]\w*|[{|}]|[^\\$@{|}]+|.")
+_PIECE = re.compile(r"\\.|[$@][A-Za-z]\w*|[{|}]|[^\\$@{|}]+|.", re.ASCII)
 _HELD_OUT = 25  # one phrasing in this many is kept for the development set
 
 # A phrasing is a run of literal text, "$slot", "@words" and choices between phrasings.

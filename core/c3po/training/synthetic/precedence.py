@@ -31,4 +31,4 @@ def level_needed(before: str, after: str) -> int:
     left = before.rstrip().rpartition(" ")[2] if before.endswith(" ") else ""
     right = after.lstrip().partition(" ")[0] if after.startswith(" ") else ""
     on_left = _BINARY.get(left, -1)
-    return max(on_left + (on_left > _BINARY[":"]), _BINARY.get(right, -1) + (right == "?"))
+    return max(on_left + (on_left > _BINARY["&&"]), _BINARY.get(right, -1) + (right == "?"))

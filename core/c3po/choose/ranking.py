@@ -1,0 +1,113 @@
+"""Scores a line's readings against its scope, its place in the layout and its own words."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from c3po.choose.checks import Fault, faults
+from c3po.combine.fill import Combined, spell
+from c3po.cpp.scope import Scope
+from c3po.cpp.syntax import parse_line
+from c3po.generate.vocabulary import Query
+from c3po.lines import Readings
+from c3po.program import Candidate
+
+UNUSABLE = 20.0
+_PENALTIES = {"syntax": UNUSABLE, "undeclared": 3.0, "unset": 0.0, "redeclared": 3.0, "member": 7.0, "type": 6.0}
+_INVENTED_NAME = 8.0
+_MISPLACED = 7.0
+_DROPPED = 2.5
+_EXPECTED = 0.8  # the tagger's chance above which a token must be in the code
+_OTHER_BOUND = 4.0
+_BOUND = re.compile(r"(for \([^;]*; [^;<>]+ [<>])(=?)( [^;&|]+)(?=;)")
+_SETTLED = frozenset({"inclusive", "exclusive", "inclusively", "exclusively", "including", "excluding", "range", "<", "<=", ">", ">=", "..<", "..=", "than", "times"})  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a line stands."""
+
+    scope: Scope
+    may_be_else: bool
+    names_exist: bool  # unknown names are taken to be declared elsewhere
+
+
+@dataclass(frozen=True)
+class Ranked:
+    candidate: Candidate
+    chance: float  # the model's own log probability
+    unread: tuple[str, ...]  # words that the model does not know and did not copy
+
+
+def rank(query: Query, readings: Readings, place: Place, best_only: bool = False) -> list[Ranked]:
+    """Best first. With `best_only`, readings that cannot win are not looked at."""
+    ranked: dict[str, Ranked] = {}
+    for combined, chance in readings.options:
+        if best_only and any(other.candidate.score >= chance for other in ranked.values()):
+            break
+        code = spell(combined, place.scope)
+        problems = list(_problems(code, combined, query, place))
+        dropped = _dropped(combined, query, readings)
+        score = chance - sum(penalty for _, penalty in problems) - _DROPPED * len(dropped)
+        copied = dict.fromkeys(t.raw for t, c in zip(query.tokens, readings.chances, strict=True) if t.text in combined.copied and (c > 0.5 or t.match or t.is_literal))
+        candidate = Candidate(code, score, tuple(copied), dropped, tuple(text for text, _ in problems))
+        ranked.setdefault(code, Ranked(candidate, chance, tuple(w for w in readings.strange if w not in combined.copied)))
+    return sorted(ranked.values(), key=lambda each: -each.candidate.score)
+
+
+def with_other_bound(candidates: list[Candidate], query: Query) -> list[Candidate]:
+    """Where the words leave open whether a loop includes its end, the other reading is the first alternative."""
+    best = candidates[0]
+    bound = _BOUND.search(best.code)
+    if not bound or any(token.raw.lower() in _SETTLED for token in query.tokens):
+        return candidates
+    before, equals, limit = bound.groups()
+    # "to n - 1" was written `< n`, so its other reading is `< n - 1`.
+    is_shifted = not equals and "- 1" in " ".join(token.text for token in query.tokens) and "- 1" not in best.code
+    flipped = f"{before}{limit} - 1" if is_shifted else before + "=" * (not equals) + limit
+    code = best.code.replace(bound[0], flipped, 1)
+    other = next((each for each in candidates if each.code == code), replace(best, code=code, score=-math.inf))
+    other = replace(other, score=max(other.score, best.score - _OTHER_BOUND))
+    return [best, other, *(each for each in candidates[1:] if each.code != code)]
+
+
+def _problems(code: str, combined: Combined, query: Query, place: Place) -> Iterator[tuple[str, float]]:
+    found = faults(code, place.scope)
+    yield from ((fault.text, penalty) for fault in found if (penalty := _penalty(fault, combined, query, place)))
+    if any(fault.kind == "syntax" for fault in found):
+        return
+    fragment = parse_line(code)
+    if query.role == "head" and not fragment.is_head:
+        yield "lines are indented under this one, but it opens no block", _MISPLACED
+    elif query.role in ("statement", "field", "until") and fragment.is_head:
+        yield "this opens a block, but no lines are indented under it", _MISPLACED
+    if (query.role == "case") != code.startswith(("case ", "default:")) and query.role != "open":
+        yield "a switch holds labels, and nothing else does", _MISPLACED
+    if code.startswith("else") and not place.may_be_else:
+        yield "there is no 'if' before this 'else'", _MISPLACED
+
+
+def _penalty(fault: Fault, combined: Combined, query: Query, place: Place) -> float:
+    if fault.kind not in ("undeclared", "unset"):
+        return _PENALTIES[fault.kind]
+    is_written = any(fault.name in re.findall(r"\w+", text) for text in combined.copied) or "_" in fault.name[1:]
+    if not is_written:
+        return _INVENTED_NAME
+    if place.names_exist:
+        return 0.0
+    # SPoC's writers declare everything, so there a name that is merely set is as suspect as one that is read.
+    return _PENALTIES["undeclared" if query.convention == "spoc" else fault.kind]
+
+
+def _dropped(combined: Combined, query: Query, readings: Readings) -> tuple[str, ...]:
+    """The names and literals that the tagger expects, and that the code leaves out."""
+    code = "".join(combined.parts)
+    missing = (
+        token.raw
+        for token, chance in zip(query.tokens, readings.chances, strict=True)
+        if chance > _EXPECTED
+        and token.text not in combined.copied
+        and not (token.shape in ("chain", "group") and token.text.replace(" ", "") in code)
+    )
+    return tuple(dict.fromkeys(missing))

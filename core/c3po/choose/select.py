@@ -1,0 +1,127 @@
+"""Walks a tree of lines and picks the C++ of each.
+
+What the model sees of a line depends on the declarations above it, and inferred types depend on the lines below.
+So the walk is repeated: each pass decodes the lines whose view changed in one batch, until nothing changes.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from c3po.choose.checks import is_cpp
+from c3po.choose.confidence import assess
+from c3po.choose.inference import Inference, infer
+from c3po.choose.ranking import Place, rank, with_other_bound
+from c3po.cpp.declarations import declare
+from c3po.cpp.scope import Scope
+from c3po.cpp.syntax import lex, parse_line
+from c3po.generate.vocabulary import Query
+from c3po.lines import LineModel, Readings
+from c3po.program import Convention, Line, Statement, walk
+from c3po.read.tokens import tokenise
+
+_PASSES = 6
+_ALTERNATIVES = 9.0  # how far below the best an alternative's score may lie
+
+
+@dataclass
+class Selector:
+    model: LineModel
+    outer: Scope
+    convention: Convention
+    snippet: bool = False  # the lines go into an existing file, whose names we may not all know
+    _readings: dict[Query, Readings] = field(default_factory=dict)
+
+    def select(self, lines: list[Line], pins: Mapping[Line, str]) -> tuple[list[Statement], Inference]:
+        """A pinned line gets the given code, whatever the model prefers."""
+        inference = Inference()
+        codes: dict[Line | None, str] = {}
+        for _ in range(_PASSES if len(lines) > 1 or any(line.body for line in lines) else 0):
+            draft = _Pass(self, inference, codes, pins, waiting=[])
+            statements = draft.run(lines)
+            latest = {statement.line: statement.code for statement in walk(statements)}
+            if draft.waiting:
+                self._readings |= self.model.read(draft.waiting)
+            elif latest == codes:
+                break
+            if latest != codes:
+                inference, codes = self._infer(statements), latest
+        statements = _Pass(self, inference, codes, pins, waiting=None).run(lines)
+        is_settled = codes == {statement.line: statement.code for statement in walk(statements)}
+        return statements, inference if is_settled else self._infer(statements)
+
+    def readings(self, query: Query, waiting: list[Query] | None) -> Readings | None:
+        """With `waiting`, a line that has not been decoded yet joins it instead."""
+        if query not in self._readings:
+            if waiting is not None and not self.model.remembered(query):
+                waiting.append(query)
+                return None
+            self._readings |= self.model.read([query])
+        return self._readings[query]
+
+    def _infer(self, statements: list[Statement]) -> Inference:
+        return infer(statements, self.outer, self.convention, snippet=self.snippet)
+
+
+@dataclass
+class _Pass:
+    selector: Selector
+    inference: Inference
+    codes: Mapping[Line | None, str]  # from the pass before
+    pins: Mapping[Line, str]
+    waiting: list[Query] | None  # None in the last pass, which also ranks the alternatives
+
+    def run(self, lines: list[Line]) -> list[Statement]:
+        scope = self.selector.outer.child()
+        self.inference.predeclare(scope)
+        return self._block(lines, scope, may_be_else=self.selector.snippet)
+
+    def _block(self, lines: list[Line], scope: Scope, may_be_else: bool) -> list[Statement]:
+        statements = []
+        for line in lines:
+            statement = self._statement(line, Place(scope, may_be_else, self.selector.snippet))
+            body = self.inference.assume(statement.code, line, scope)
+            statement.is_block = bool(line.body) or parse_line(statement.code).is_head
+            statement.body = self._block(line.body, body, may_be_else=False)
+            statements.append(statement)
+            if line.text:
+                may_be_else = not statement.code or any("if" in lex(each.code) for each in [statement, *statement.body[-1:]])
+        return statements
+
+    def _statement(self, line: Line, place: Place) -> Statement:
+        if not line.text or is_cpp(line, place.scope):
+            return Statement(line.text, "verbatim", line)
+        model = self.selector.model
+        query = Query(tokenise(line.text, place.scope, self._defined_by(line)), line.role, self.selector.convention)
+        if len(query.tokens) > (limit := model.model.network.config.max_source):
+            reason = f"it has {len(query.tokens)} words and symbols, and the limit is {limit}"
+            return Statement("", "untranslated", line, confidence=0.0, reasons=(reason,))
+        readings = self.selector.readings(query, self.waiting)
+        is_draft = self.waiting is not None
+        if readings is None or (is_draft and line in self.pins):
+            return Statement(self.pins.get(line, self.codes.get(line, "")), "doubtful", line)
+        ranked = rank(query, readings, place, best_only=is_draft)
+        if not ranked:
+            return Statement("", "untranslated", line, confidence=0.0)
+        confidence, status = assess(query, ranked, model.model.calibration)
+        floor = ranked[0].candidate.score - _ALTERNATIVES
+        candidates = with_other_bound([each.candidate for each in ranked if each.candidate.score >= floor], query)
+        code = self.pins.get(line, "" if status == "untranslated" else candidates[0].code)
+        if line in self.pins:
+            chosen = next((each for each in candidates if each.code == code), replace(candidates[0], code=code))
+            candidates = [chosen, *(each for each in candidates if each.code != code)]
+            confidence, status = min(confidence, 1 - confidence), "doubtful"
+        reasons = (
+            *(f"'{part}' is left out" for part in candidates[0].dropped),
+            *(f"'{word}' is not a word that C3PO knows" for word in ranked[0].unread),
+            *candidates[0].faults,
+        )
+        return Statement(code, status, line, confidence=confidence, candidates=tuple(candidates), reasons=reasons)
+
+    def _defined_by(self, line: Line) -> str:
+        """The function or record that a line defines. It is in scope from the start, but the model must see it as new."""
+        fragment = parse_line(self.codes.get(line, ""))
+        if fragment.kind not in ("function_definition", "struct_specifier", "class_specifier"):
+            return ""
+        own = Scope()
+        declare(fragment.code, own)
+        return next(iter(own.names()), "")

@@ -1,0 +1,91 @@
+"""The whole pipeline behind one class."""
+
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+
+from c3po.build.testing import read_tests
+from c3po.choose.completion import complete_program
+from c3po.choose.inference import Inference
+from c3po.choose.search import Progress, search
+from c3po.choose.select import Selector
+from c3po.classify.classifier import Classifier
+from c3po.cpp.scope import Scope
+from c3po.generate.device import pick_device
+from c3po.lines import LineModel
+from c3po.model import SHIPPED, Model
+from c3po.program import Convention, Line, Message, Statement, Translation, walk
+from c3po.read.layout import read_layout
+from c3po.render.blocks import render
+from c3po.render.source import render_program
+from c3po.render.style import Style
+
+
+class Translator:
+    """Translates pseudocode to C++. Use one from one thread at a time.
+
+    `model` is a model folder, by default the shipped one, and `device` is auto, cpu, cuda or mps. `notify` is told
+    when a GPU fails and the CPU takes over. Bad input and damaged models raise `c3po.C3POError`.
+    """
+
+    def __init__(self, model: Path | str | None = None, device: str = "auto", notify: Callable[[str], None] | None = None) -> None:
+        folder = Path(model) if model else SHIPPED
+        self.lines = LineModel(Model.load(folder), pick_device(device), notify or warnings.warn)
+        self.classifier = Classifier.load(folder)
+
+    def translate(
+        self,
+        text: str,
+        *,
+        snippet: bool = False,
+        budget: int | None = None,
+        tests: Path | None = None,
+        convention: Convention | None = None,
+        progress: Progress | None = None,
+    ) -> Translation:
+        """A whole program, checked with at most `budget` compiler runs; or with `snippet`, just the lines."""
+        if not snippet:
+            return search(self.drafter(text, convention), budget, read_tests(tests) if tests else None, progress)
+        lines, problems = read_layout(text)
+        statements, _ = self.choose(lines, Scope(), convention or self._convention(lines))
+        rendered = render(statements, Style(), comments=False)
+        code = "".join(line + "\n" for line, _ in rendered)
+        return Translation(code, statements, [origin for _, origin in rendered], _sorted(problems, statements))
+
+    def drafter(self, text: str, convention: Convention | None = None) -> Callable[[Mapping[Line, str]], Translation]:
+        """A function that drafts the whole program, with some of its lines pinned to given code."""
+        lines, problems = read_layout(text)
+        selector = Selector(self.lines, Scope(), convention or self._convention(lines))
+
+        def draft(pins: Mapping[Line, str]) -> Translation:
+            statements, inference = selector.select(lines, pins)
+            program, notes = complete_program(statements, inference)
+            code, origins = render_program(program, Style())
+            return Translation(code, statements, origins, _sorted([*problems, *notes], statements))
+
+        return draft
+
+    def choose(self, lines: list[Line], scope: Scope, convention: Convention = "plain") -> tuple[list[Statement], Inference]:
+        """The C++ of lines that go into an existing file, where `scope` is visible."""
+        return Selector(self.lines, scope, convention, snippet=True).select(lines, {})
+
+    def _convention(self, lines: list[Line]) -> Convention:
+        return self.classifier.convention([line.text for line in walk(lines) if line.text])
+
+
+def _sorted(messages: list[Message], statements: list[Statement]) -> list[Message]:
+    return sorted([*messages, *_doubts(statements)], key=lambda message: message.line)
+
+
+def _doubts(statements: list[Statement]) -> Iterator[Message]:
+    for statement in walk(statements):
+        if statement.line and statement.status == "untranslated":
+            yield Message(statement.line.number, f"cannot translate this line{_reasons(statement)}", "error")
+        elif statement.line and statement.status == "doubtful":
+            others = " or ".join(f"`{candidate.code}`" for candidate in statement.candidates[1:3])
+            text = f"check `{statement.code}` ({statement.confidence:.0%} sure{_reasons(statement)})"
+            yield Message(statement.line.number, text + f"; it may mean {others}" * bool(others))
+
+
+def _reasons(statement: Statement) -> str:
+    return "".join(f"; {reason}" for reason in statement.reasons)
