@@ -14,6 +14,7 @@ from c3po.lines import Readings
 from c3po.program import Candidate
 
 UNUSABLE = 20.0
+BREAKABLE = frozenset({"for", "while", "do", "switch"})
 _PENALTIES = {"syntax": UNUSABLE, "undeclared": 3.0, "unset": 0.0, "redeclared": 3.0, "member": 7.0, "type": 6.0}
 _INVENTED_NAME = 8.0
 _MISPLACED = 7.0
@@ -30,6 +31,7 @@ class Place:
 
     scope: Scope
     may_be_else: bool
+    may_break: bool
     names_exist: bool  # unknown names are taken to be declared elsewhere
 
 
@@ -86,9 +88,14 @@ def _problems(code: str, combined: Combined, query: Query, place: Place) -> Iter
         yield "a switch holds labels, and nothing else does", _MISPLACED
     if code.startswith("else") and not place.may_be_else:
         yield "there is no 'if' before this 'else'", _MISPLACED
+    words = set(combined.parts)
+    if not place.may_break and words & {"break", "continue"} and not words & BREAKABLE:
+        yield "this is not inside a loop", _MISPLACED
 
 
 def _penalty(fault: Fault, combined: Combined, query: Query, place: Place) -> float:
+    if "needs values of one type" in fault.text:  # completion gives `max` and `min` their common type
+        return 0.0
     if fault.kind not in ("undeclared", "unset"):
         return _PENALTIES[fault.kind]
     is_written = any(fault.name in re.findall(r"\w+", text) for text in combined.copied) or "_" in fault.name[1:]

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from c3po.choose.checks import is_cpp
 from c3po.choose.confidence import assess
 from c3po.choose.inference import Inference, infer
-from c3po.choose.ranking import Place, rank, with_other_bound
+from c3po.choose.ranking import BREAKABLE, Place, rank, with_other_bound
 from c3po.cpp.declarations import declare
 from c3po.cpp.scope import Scope
 from c3po.cpp.syntax import lex, parse_line
@@ -73,18 +73,21 @@ class _Pass:
     def run(self, lines: list[Line]) -> list[Statement]:
         scope = self.selector.outer.child()
         self.inference.predeclare(scope)
-        return self._block(lines, scope, may_be_else=self.selector.snippet)
+        return self._block(lines, Place(scope, *[self.selector.snippet] * 3))
 
-    def _block(self, lines: list[Line], scope: Scope, may_be_else: bool) -> list[Statement]:
+    def _block(self, lines: list[Line], place: Place) -> list[Statement]:
         statements = []
         for line in lines:
-            statement = self._statement(line, Place(scope, may_be_else, self.selector.snippet))
-            body = self.inference.assume(statement.code, line, scope)
+            statement = self._statement(line, place)
+            body = self.inference.assume(statement.code, line, place.scope)
             statement.is_block = bool(line.body) or parse_line(statement.code).is_head
-            statement.body = self._block(line.body, body, may_be_else=False)
+            if line.body:
+                may_break = place.may_break or not statement.code or not BREAKABLE.isdisjoint(lex(statement.code))
+                statement.body = self._block(line.body, Place(body, False, may_break, place.names_exist))
             statements.append(statement)
             if line.text:
                 may_be_else = not statement.code or any("if" in lex(each.code) for each in [statement, *statement.body[-1:]])
+                place = replace(place, may_be_else=may_be_else)
         return statements
 
     def _statement(self, line: Line, place: Place) -> Statement:

@@ -27,7 +27,7 @@ def calibrate(model: LineModel, data: Path, size: int) -> dict[str, float]:
     for pair in _held_out(data, size):
         query, code = pair.example()
         if code and 0 < len(query.tokens) <= model.model.network.config.max_source:
-            ranked = rank(query, model.read([query])[query], Place(pair.scope, True, False))
+            ranked = rank(query, model.read([query])[query], Place(pair.scope, True, True, False))
             if ranked:
                 rows.append(signs(query, ranked))
                 wanted = spell(Combined(code, frozenset()), pair.scope)
