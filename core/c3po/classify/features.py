@@ -29,7 +29,7 @@ def line_features(text: str, scope: Scope, known: Container[str]) -> Features:
         "",
         *_runs("word", words, 3),
         *_runs("shape", [_shape(token) for token in tokens], 3),
-        *(f"spelled {t.raw.lower()}" for t in tokens if t.shape.startswith("word") and not t.match),
+        *(f"spelled {bool(t.match)} {t.raw.lower()}" for t in tokens if t.shape.startswith("word")),
         *(f"typed {a} {t.kinds[0]}" for a, t in zip(["", *words], tokens, strict=False) if t.match),
         *(f"names {names} {other}" for other in ("", first, f"rare {rare}", f"length {length}")),
         *(f"rare {rare} {other}" for other in ("", first, f"length {length}")),

@@ -1,0 +1,134 @@
+"""Fits the classifier: what a line is, and which convention a file follows."""
+
+import random
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cache
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+from scipy.sparse import csr_matrix
+from sklearn.linear_model import LogisticRegression
+
+from c3po import spoc
+from c3po.classify.classifier import CONVENTIONS, Classifier
+from c3po.classify.features import file_features, line_features
+from c3po.classify.linear import Features, Weights, buckets
+from c3po.cpp.scope import Scope
+from c3po.cpp.types import INT, UNKNOWN
+from c3po.read.text import clean
+from c3po.training.human import program_pairs
+from c3po.training.noise import roughen
+from c3po.training.pair import Pair
+from c3po.training.synthetic.dialects import files, wording
+from c3po.training.synthetic.generator import Generator
+from c3po.training.synthetic.grammar import load_grammar
+from c3po.training.synthetic.negatives import Negatives, Sample
+from c3po.training.synthetic.world import word_lists
+from c3po.training.synthetic.written import written_pairs
+
+_PSEUDOCODE, _PROSE, _CPP = range(3)
+_SHARES = {"generated": 0.24, "written": 0.16, "human": 0.04, "prose": 0.32, "cpp": 0.24, "files": 0.06}
+_WORD = re.compile(r"[A-Za-z]{2,}")
+_BEGUN = {_PROSE: 0.3, _CPP: 0.7}  # the share of lines that are cut short
+_DROPOUT = 0.25  # of the features, so that no line is learnt by heart
+
+
+def fit_classifier(data: Path, out: Path, seed: int, sample: int = 60_000) -> None:
+    """Writes the classifier into the model folder `out`, fitted on about `sample` lines."""
+    rng = random.Random(seed)
+    counts = {kind: round(share * sample) for kind, share in _SHARES.items()}
+    programs = spoc.programs(data, "train")
+    rng.shuffle(programs)
+    styles = _generated(seed, counts["generated"])
+    generated = [pair for pairs in styles.values() for pair in pairs]
+    human = list(islice(_human(programs), counts["human"]))
+    written = written_pairs(development=False)
+
+    negatives = Negatives([*generated, *human, *written], rng)
+    words = _common([wording(pair) for pair in negatives.pairs], 3)
+    words |= _common([_WORD.findall(remark) for remark in negatives.remarks], 6)
+    pairs = [roughen(pair, rng) for pair in [*generated, *rng.choices(written, k=counts["written"])]] + human
+    lines = (
+        (_thinned(line_features(clean(text), _crowded(text, scope, rng), words), rng), label)
+        for (text, scope), label in _lines(pairs, negatives, counts)
+    )
+    texts = [
+        *islice(files(styles, written, rng), counts["files"]),
+        *(([line.strip() for line in spoc.as_typed(p).splitlines()], "spoc") for p in programs[: counts["files"] // 2]),
+    ]
+    conventions = ((file_features(text), CONVENTIONS.index(convention)) for text, convention in texts)
+    Classifier(frozenset(words), _fit(lines, 2**17, 0.3), _fit(conventions, 2**15, 3.0)).save(out)
+
+
+def _generated(seed: int, count: int) -> dict[str, list[Pair]]:
+    generator = Generator(load_grammar(), seed)
+    styles = defaultdict(list)
+    for _ in range(count):
+        pair = generator.pair()
+        styles[generator.style].append(pair)
+    return styles
+
+
+def _human(programs: list[list[spoc.Row]]) -> Iterator[Pair]:
+    for program in programs:
+        for pair in program_pairs(program):
+            scope = Scope()  # a copy, since the program's own goes on changing
+            for name in pair.scope.names():
+                scope.declare(name, pair.scope.lookup(name) or UNKNOWN)
+            yield replace(pair, scope=scope)
+
+
+def _common(lines: Iterable[list[str]], fewest: int) -> set[str]:
+    counts = Counter(word for line in lines for word in {word.lower() for word in line})
+    return {word for word, count in counts.items() if count >= fewest and len(word) > 1} | {"a"}
+
+
+def _lines(pairs: list[Pair], negatives: Negatives, counts: dict[str, int]) -> Iterator[tuple[Sample, int]]:
+    for pair in pairs:
+        is_cpp = pair.text.endswith(";") and pair.text.replace(" ", "") == pair.code.replace(" ", "")
+        yield Sample(pair.text, pair.scope), _CPP if is_cpp else _PSEUDOCODE
+    for label, count, draw in (_PROSE, counts["prose"], negatives.prose), (_CPP, counts["cpp"], negatives.cpp):
+        for _ in range(count):
+            yield negatives.begun(draw()) if negatives.rng.random() < _BEGUN[label] else draw(), label
+
+
+def _crowded(text: str, scope: Scope, rng: random.Random) -> Scope:
+    """A real file has many names, and some are words that the line uses in their everyday sense."""
+    if rng.random() < 0.5:
+        return scope
+    crowded = scope.child()
+    for word in _WORD.findall(text):
+        if not scope.lookup(word) and rng.random() < (0.4 if word in _names() else 0.03 * (len(word) > 3)):
+            crowded.declare(word, rng.choice([INT, UNKNOWN]))
+    return crowded
+
+
+@cache
+def _names() -> frozenset[str]:
+    return frozenset(word for kind, words in word_lists().items() if kind != "messages" for word in words)
+
+
+def _thinned(features: Features, rng: random.Random) -> Features:
+    return {name: value / (1 - _DROPOUT) for name, value in features.items() if rng.random() >= _DROPOUT}
+
+
+def _fit(rows: Iterable[tuple[Features, int]], size: int, freedom: float) -> Weights:
+    """Logistic regression over `size` buckets. `freedom` is the inverse of the regularisation."""
+    values: list[float] = []
+    columns: list[int] = []
+    starts, labels = [0], []
+    for features, label in rows:
+        values += features.values()
+        columns += buckets(features, size)
+        starts.append(len(columns))
+        labels.append(label)
+    used = np.flatnonzero(np.bincount(columns, minlength=size) > 1)
+    matrix = csr_matrix((values, columns, starts), shape=(len(labels), size))[:, used]
+    model = LogisticRegression(C=freedom, fit_intercept=False, max_iter=1000).fit(matrix, labels)
+    weights = np.zeros((size, len(model.classes_)), np.float16)
+    weights[used] = model.coef_.T
+    return weights
