@@ -17,6 +17,8 @@ from c3po.cpp.scope import Scope
 from c3po.cpp.syntax import parse_line
 from c3po.cpp.types import spell
 from c3po.program import Convention, Line, Statement, walk
+from c3po.render.blocks import render
+from c3po.render.style import Style
 
 _TEXT = Path(__file__).with_name("declaration_cases.txt").read_text()
 CASES = dict(case.rstrip().split("\n", 1) for case in _TEXT.split("\n== ")[1:])
@@ -58,11 +60,7 @@ def completed(name):
 
 
 def as_text(statements):
-    rows = []
-    for statement in statements:
-        closer = "};" if statement.code.startswith("struct") or "[&]" in statement.code else "}"
-        rows += [statement.code, *(["{", as_text(statement.body), closer] if statement.is_block else [])]
-    return "\n".join(rows)
+    return "\n".join(row for row, _ in render(statements, Style()))
 
 
 @pytest.fixture(scope="module")

@@ -68,8 +68,8 @@ def _write_result(function: Function) -> None:
             _parameter_type(site.text(part), each)
             for part, each in zip(parts(listed), function.parameters, strict=True)
         )
-        head = f"function<{spell(result)}({passed})> {name} = [&]{site.text(listed)} -> {spell(result)}"
-        site.replace(written, head, declarator)
+        site.before.append(f"function<{spell(result)}({passed})> {name};")
+        site.replace(written, f"{name} = [&]{site.text(listed)} -> {spell(result)}", declarator)
     elif can_spell(result) and result != function.written_result:
         site.replace(written, spell(result))
 
