@@ -1,5 +1,6 @@
-"""What the command refuses before it loads a model."""
+"""The command as a process, with the shipped model."""
 
+import json
 import subprocess
 import sys
 
@@ -9,9 +10,9 @@ from c3po.commands.out_dir import OutDir
 from c3po.errors import C3POError
 
 
-def c3po(*arguments, folder=None, options=()):
+def c3po(*arguments, folder=None, options=(), given=""):
     command = [sys.executable, *options, "-m", "c3po", *arguments]
-    return subprocess.run(command, cwd=folder, input="", capture_output=True, encoding="utf-8")
+    return subprocess.run(command, cwd=folder, input=given, capture_output=True, encoding="utf-8")
 
 
 def test_help_does_not_import_torch():
@@ -35,6 +36,7 @@ def test_help_does_not_import_torch():
         ("translate - --tests sub", "sub: holds no tests"),
         ("run a.txt --tests sub --budget 0", "--budget 0"),
         ("eval --data sub --split testp", "spoc-testp.tsv: No such file"),
+        ("translate a.txt --model sub", "sub"),
         ("frobnicate", "frobnicate"),
     ],
 )
@@ -46,6 +48,22 @@ def test_bad_usage_is_one_line_and_exit_2(tmp_path, arguments, expected):
     result = c3po(*arguments.split(), folder=tmp_path)
     assert (result.returncode, result.stdout, result.stderr.count("\n")) == (2, "", 1)
     assert expected in result.stderr
+
+
+def test_run(tmp_path):
+    (tmp_path / "echo.txt").write_text("create integer n\nread n\nprint n\n")
+    result = c3po("run", "echo.txt", folder=tmp_path, given="42\n")
+    assert (result.returncode, result.stdout.strip()) == (0, "42")
+
+
+def test_json():
+    result = c3po("translate", "-", "--snippet", "--json", given="\ncreate integer n\n")
+    assert [(row["line"], row["code"]) for row in json.loads(result.stdout)["lines"]] == [(2, "int n;")]
+
+
+def test_empty_input():
+    result = c3po("translate", "-")
+    assert (result.returncode, result.stderr) == (0, "")
 
 
 def test_out_dir_overwrites_only_what_it_wrote(tmp_path):

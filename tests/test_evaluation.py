@@ -1,7 +1,10 @@
+import json
+
 import pytest
 
 from c3po import spoc
 from c3po.evaluation import report
+from c3po.evaluation.cases import score_cases
 from c3po.evaluation.judge import Judge, judging
 from c3po.evaluation.metrics import bleu, bleu_tokens, pass_at
 from c3po.evaluation.scoring import Settings, score
@@ -88,3 +91,25 @@ def test_a_whole_evaluation(tmp_path):
     assert '   2  say what\n    gold: puts("what");\n    ours: puts(what);' in report.failures(results)
     report.plot("eval", results, tmp_path / "plot.svg")
     assert "compiler runs" in (tmp_path / "plot.svg").read_text()
+
+
+def test_everyday_cases_with_the_shipped_model(tmp_path, capsys):
+    echo = "create integer n\nread n\nprint n\n"
+    source = "#include <iostream>\nint main() {\n    int n = 0;\n    // read n\n    std::cout << n;\n}\n"
+    right, wrong = ([{"input": "4", "output": output}] for output in "45")
+    files = {
+        "programs": [
+            {"name": "echo", "style": "a", "pseudocode": echo, "tests": right},
+            {"name": "mistaken", "style": "b", "pseudocode": echo, "tests": wrong},
+        ],
+        "comments": [{"name": "read", "source": source, "line": 3, "tests": right}],
+        "prose": [{"comment": "// This was slow on the old machines, for reasons that nobody remembers."}],
+    }
+    for name, rows in files.items():
+        (tmp_path / f"{name}.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    score_cases(tmp_path, failures=True)
+    text = " ".join(capsys.readouterr().out.split())
+    assert "== mistaken: wrong output on test 1 of 1" in text
+    assert "a 100.0% (1 of 1) b 0.0% (0 of 1) all 50.0% (1 of 2)" in text
+    assert "Comments pass 100.0% (1 of 1)" in text
+    assert "Prose gets ghost text 0.0% (0 of 1)" in text

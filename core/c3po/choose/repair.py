@@ -23,13 +23,15 @@ def repair(bench: Bench, first: Trial) -> Iterator[tuple[Trial, bool]]:
             change for change in changes_to(line, statement) if bench.tests or not change.candidate.dropped
         ]
         for line, statement in statements.items()
-        if bench.tests or statement.status != "untranslated"
     }
+    # Without tests an untranslated line stays so, and the errors that it may cause are left alone.
+    gaps = {line for line, found in statements.items() if found.status == "untranslated" and not bench.tests}
     kept: list[Change] = []
     places = blame.suspects(first.errors, first.draft.translation)
     while places and bench.runs_left:
         ranked = []
-        for line, (doubt, names) in _pooled(places).items():
+        curable = {place: suspects for place, suspects in places.items() if gaps.isdisjoint(suspects)}
+        for line, (doubt, names) in _pooled(curable).items():
             now = statements[line].code
             ranked += [
                 (doubt + change.cost + _DROPS_PART * bool(change.candidate.dropped), change)

@@ -90,4 +90,7 @@ def error_messages(errors: list[CompileError], translation: Translation) -> list
     for error in errors:
         onward = (origin for origin in translation.origins[error.line :] if origin is not None)
         first.setdefault(next(onward, 0), error.text)
+    for message in translation.messages:
+        if message.severity == "error":  # an untranslated line has been reported already
+            first.pop(message.line, None)
     return [Message(number, f"does not compile: {text}", "error") for number, text in first.items()]
