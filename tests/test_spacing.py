@@ -49,7 +49,39 @@ def test_separate_template_closers_join():
 @settings(derandomize=True, max_examples=300)
 @given(
     st.lists(
-        st.sampled_from("a L int 1 .5 'c' \"s\" + - ++ -- * & && / . -> : :: = ! < ( ) [ ] { } ,".split())
+        st.sampled_from(
+            [
+                "a",
+                "L",
+                "int",
+                "1",
+                ".5",
+                "'c'",
+                '"s"',
+                "+",
+                "-",
+                "++",
+                "--",
+                "*",
+                "&",
+                "&&",
+                "/",
+                ".",
+                "->",
+                ":",
+                "::",
+                "=",
+                "!",
+                "<",
+                "(",
+                ")",
+                "[",
+                "]",
+                "{",
+                "}",
+                ",",
+            ]
+        )
     )
 )
 def test_tokens_never_fuse(tokens):

@@ -19,8 +19,8 @@ _DIVISOR = pattern(
 )
 _CALCULATES = pattern(r"[=←<>(\[]|\b(?:return|print|output|display|if|while|to|by|is|be)\b")
 # A `#` after or before one of these is the character itself, or stands for "number".
-_BEFORE_HASH = pattern(r"(?:[=,+(]|\b(?:print|output|display|is|not|equals?|to|with|of|the|a|or|and|else))\s$")
-_AFTER_HASH = pattern(r"\s*(?:$|\W|(?:and|or|then|of|else|to)\b)")
+_BEFORE_HASH = pattern(r"(?:[=,+(]|\b(?:print|output|display|is|not|equals?|to|with|of|the|or|and|else))\s$")
+_AFTER_HASH = pattern(r"\s*+(?:$|\W|(?:and|or|then|of|else|to)\b)")
 
 
 def split_comments(lines: list[str]) -> list[tuple[str, str]]:
@@ -51,7 +51,9 @@ def split_comments(lines: list[str]) -> list[tuple[str, str]]:
                 if closer or number < last_close:
                     comments.append(inside.strip("*"))
                     in_block = not closer
-                    line = before + rest.lstrip() if before[-1:].isspace() or not before else f"{before} {rest}"
+                    line = (
+                        before + rest.lstrip() if before[-1:].isspace() or not before else f"{before} {rest}"
+                    )
                     start = len(before)
             elif not (
                 marker[0] == "#"
@@ -78,7 +80,9 @@ class _Divisions:
     def __init__(self, masks: list[str]) -> None:
         parted = [line.partition("//") for line in masks]
         self.names = Counter(name for before, _, _ in parted for name in re.findall(r"\w+", before))
-        self.has_comments = any(slashes and not _may_divide(before, after) for before, slashes, after in parted)
+        self.has_comments = any(
+            slashes and not _may_divide(before, after) for before, slashes, after in parted
+        )
 
     def is_code(self, before: str, after: str) -> bool:
         if re.search(r"(?:https?|ftp|file):$", before):
@@ -100,7 +104,9 @@ class _Divisions:
 
 
 def _may_divide(before: str, after: str) -> re.Match[str] | None:
-    follows_operand = re.search(r"(?i)[\w)\]]\s*$", before) and not re.search(r"(?i)\b(?:then|do)\s*$", before)
+    follows_operand = re.search(r"(?i)[\w)\]]\s*$", before) and not re.search(
+        r"(?i)\b(?:then|do)\s*$", before
+    )
     if follows_operand and (after.startswith("=") or not before.endswith(" ") or _CALCULATES.search(before)):
         return _DIVISOR.match(after)
     return None

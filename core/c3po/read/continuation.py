@@ -6,7 +6,7 @@ from c3po.read.rows import Row, head_kind, is_action, mask, outline, pattern
 
 _DANGLING = pattern(r"(?:[\w)\]\"]\s*(?:[-+*/%&|^?,←]|&&|\|\||<<|>>|[-+*/<>=!:]?=|<-|\s[<>])|\s(?:and|or))$")
 # Here the last sign is the character itself: "print *", "if c is (".
-_SIGN_AS_TEXT = pattern(r"(?:\b(?:print|output|display|is|not|equals?|to|with|an?|the)\s|==\s?)\W$")
+_SIGN_AS_TEXT = pattern(r"(?:\b(?:print|output|display|is|not|equals?|to|with|the)\s|==\s?)\W$")
 _LEADING = pattern(r"<<|>>|&&|\|\||[-+*/?:]\s|\.[a-z_]|->\w")
 _LAMBDA = re.compile(r"(?:[=(,]|\breturn)\s*\[[^\[\]]*\]\s*(?:\(.*\))?[\w\s:<>,*&-]*$")
 _BEFORE_LIST = pattern(r"(?:[=←,(\[{]|<-|\breturn|^(?:typedef\s+)?enum\b[\w\s:]*)\s*$")
@@ -22,9 +22,13 @@ def join_continued(rows: list[Row]) -> list[Row]:
         end, depth, settled = start, 0, start
         while True:
             depth += _depth(code[end].text)
-            if depth <= 0 or end == start and _opens_block(code, start):
-                settled, depth = end, 0
-            elif _opens_block(code, end, depth) and not _holds_braces(code[start:end]):
+            if (
+                depth <= 0
+                or end == start
+                and _opens_block(code, start)
+                or _opens_block(code, end, depth)
+                and not _holds_braces(code[start:end])
+            ):
                 settled, depth = end, 0
             if end + 1 == len(code) or depth and start < searched:
                 break
@@ -49,7 +53,10 @@ def _merged(rows: list[Row], last_line: dict[int, int]) -> list[Row]:
     for group in groups:
         if len(group) > 1:
             texts = [row.text.removesuffix("\\").rstrip() for row in group if row.text]
-            gaps = ["" if a[-1:] in "([" or b[:1] in ")]." else " " for a, b in zip(texts, texts[1:], strict=False)]
+            gaps = [
+                "" if a[-1:] in "([" or b[:1] in ")]." else " "
+                for a, b in zip(texts, texts[1:], strict=False)
+            ]
             group[0].text = "".join(text + gap for text, gap in zip(texts, [*gaps, ""], strict=True))
             group[0].comment = " ".join(row.comment for row in group if row.comment)
     return [group[0] for group in groups]
@@ -71,8 +78,11 @@ def _opens_block(code: list[Row], i: int, depth: int | None = None) -> bool:
         return False
     before = before or (code[i - 1].text if i else "")
     following = code[i + 1].text if i + 1 < len(code) else ""
-    is_list = _BEFORE_LIST.search(before) or code[i].text.endswith(",") or following.endswith(",") and (
-        not head_kind(before) and not before.rstrip().endswith((")", ";"))
+    is_list = (
+        _BEFORE_LIST.search(before)
+        or code[i].text.endswith(",")
+        or following.endswith(",")
+        and (not head_kind(before) and not before.rstrip().endswith((")", ";")))
     )
     return not is_list and not _LAMBDA.search(mask(before).replace("_", ""))
 
@@ -91,7 +101,9 @@ def _inside_brackets(code: list[Row], start: int, end: int) -> bool:
 
 
 def _is_cpp_like(text: str) -> bool:
-    return text.endswith((";", "{", "}", ",")) or bool(re.match(r"(?:if|for|while) ?\(|else\b|case .*:|default:", text))
+    return text.endswith((";", "{", "}", ",")) or bool(
+        re.match(r"(?:if|for|while) ?\(|else\b|case .*:|default:", text)
+    )
 
 
 def _is_logic(text: str) -> bool:
@@ -113,7 +125,11 @@ def _carries_on(code: list[Row], start: int, end: int) -> bool:
         return not _opens_block(code, end + 1) and bool(_BEFORE_LIST.search(above) or _LAMBDA.search(above))
     if not _DANGLING.search(above) or _SIGN_AS_TEXT.search(above) or head_kind(below):
         return False
-    if above.endswith(("&&", "||", "<<", ">>")) or re.search(r"(?i)\s(?:and|or)$", above) and head_kind(first.text):
+    if (
+        above.endswith(("&&", "||", "<<", ">>"))
+        or re.search(r"(?i)\s(?:and|or)$", above)
+        and head_kind(first.text)
+    ):
         return not is_action(below) or " = " in below  # `=` compares in a condition
     deeper = code[end + 1].indent > first.indent
     if above.endswith(","):

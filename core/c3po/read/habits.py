@@ -21,15 +21,14 @@ class Habits:
     indents: bool  # some body is indented under its head
     markers: bool  # blocks are closed with words
     braces: bool
+    single_bodies: bool  # as in C++ and Pascal, a head with no bracket after it takes one statement
     balanced: frozenset[str]  # "open" if every `{` has its `}`, "begin" if every BEGIN has its END
     closed_whiles: frozenset[int]  # the lines of the `while` loops that have an ENDWHILE
 
     @classmethod
     def of(cls, code: list[Row]) -> Self:
-        pairs = list(pairwise(row for row in code if row.mark not in ("open", "begin", "section")))
-        indents = any(
-            b.indent > a.indent + 1 and not a.mark and (head_kind(a.text) or is_signature(a.text)) for a, b in pairs
-        )
+        pairs = list(pairwise(row for row in code if row.mark not in ("open", "section")))
+        indents = any(b.indent > a.indent + 1 and not a.mark and not a.text.endswith(";") for a, b in pairs)
         marks = Counter(row.mark for row in code)
         ends = sum(row.closes == "any" for row in code)
         balanced = {"open"} if marks["open"] == marks["close"] > 0 else set()
@@ -42,7 +41,15 @@ class Habits:
             and (b.closes != "any" or ends > marks["begin"] and (b is not code[-1] or not indents))
             for a, b in pairs
         )
-        return cls(indents, markers, marks["close"] > 0, frozenset(balanced), _closed_whiles(code))
+        is_cpp_like = "open" in balanced or bool(balanced) and any(row.text.endswith(";") for row in code)
+        return cls(
+            indents,
+            markers,
+            marks["close"] > 0,
+            is_cpp_like and not markers,
+            frozenset(balanced),
+            _closed_whiles(code),
+        )
 
 
 def _closed_whiles(code: list[Row]) -> frozenset[int]:
@@ -64,7 +71,12 @@ def opens_deeper(row: Row, following: Row, habits: Habits) -> bool:
         return following.number == row.number or not text.endswith((";", "}"))
     if following.mark == "begin" and following.text[0] in "bB" and following.indent >= row.indent:
         return kind == "function" or wants_body(text) or is_signature(text)
-    if following.indent <= row.indent or following.mark == "close" or following.mark == "end" and not following.loose:
+    if (
+        following.indent <= row.indent
+        or following.mark == "close"
+        or following.mark == "end"
+        and not following.loose
+    ):
         return False
     if head_kind(following.text) == "else" and kind != "switch":
         return False

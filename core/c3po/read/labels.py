@@ -11,7 +11,7 @@ _LABEL = pattern(
     | (?:case|when|in\ case)\b(?!\s+of\b|.*\sof$)\s*(?:
           .*?(?<!:){_COLON}(?<!::)
         | .*?\b(?:then|do)\b
-        | {_VALUES}(?:,|(?=\s+[a-z]))(?!\s*(?:is|equals?)\b)
+        | {_VALUES}(?:,(?=\s*[a-z]+\s)|(?=\s+[a-z]))(?!\s*(?:is|equals?|or|to)\b)
         | .+)
     | {_VALUES}\s*{_COLON}
     )\s*"""

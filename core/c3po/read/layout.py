@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from c3po.errors import C3POError
-from c3po.program import Line, Message
+from c3po.program import Line, Message, walk
 from c3po.read.comments import split_comments
 from c3po.read.continuation import join_continued
 from c3po.read.markers import split_markers
@@ -27,8 +27,13 @@ def read_layout(text: str) -> tuple[list[Line], list[Message]]:
     if any(message.severity == "error" for message in tree.messages) and any(row.closes for row in rows):
         # Where the markers alone make perfect sense, the indentation was only careless.
         flat = Nester([replace(row, indent=0) for row in rows])
-        tree = tree if flat.messages else flat
+        if not flat.messages and _heads(flat.lines) >= _heads(tree.lines):
+            tree = flat
     return tree.lines, tree.messages
+
+
+def _heads(lines: list[Line]) -> int:
+    return sum(bool(line.body) for line in walk(lines))
 
 
 def _rows(text: str) -> list[Row]:

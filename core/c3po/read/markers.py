@@ -62,7 +62,11 @@ def _pieces(row: Row) -> Iterator[Row]:
         after.append(("}", "close"))
         text, flat, surplus = text[: tail.start()], flat[: tail.start()], surplus - 1
     brace = outline(text).rfind("{")
-    if surplus == -1 and brace >= 0 and not re.search(r"(?i)\b(?:is|equals?|to|print|output)\s*$|=\s*$", flat[:brace]):
+    if (
+        surplus == -1
+        and brace >= 0
+        and not re.search(r"(?i)\b(?:is|equals?|to|print|output)\s*$|=\s*$", flat[:brace])
+    ):
         before += [(text[:brace].rstrip(), ""), ("{", "open")]
         text = text[brace + 1 :].lstrip()
     elif begin := _TRAILING_BEGIN.search(flat):
@@ -105,7 +109,9 @@ def _fold_prefixes(code: list[Row]) -> None:
 
 def _has_tail(code: list[Row], i: int) -> bool:
     """Whether the `do` at `i` is closed by a `while` or `until` that has no body of its own."""
-    end = next((j for j in range(i + 1, len(code)) if code[j].indent <= code[i].indent and not code[j].mark), None)
+    end = next(
+        (j for j in range(i + 1, len(code)) if code[j].indent <= code[i].indent and not code[j].mark), None
+    )
     if end is None or end == i + 1 or code[end].indent < code[i].indent or not _TAIL.match(code[end].text):
         return False
     below = code[end + 1] if end + 1 < len(code) else code[end]

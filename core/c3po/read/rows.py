@@ -27,9 +27,10 @@ def pattern(source: str) -> re.Pattern[str]:
     return re.compile(source, re.IGNORECASE | re.VERBOSE)
 
 
-_VERBS = r"""(?:print\w*|output|display|write\w*|show|say|return|set|let|read|input|add|subtract|multiply|divide
-    |increment|decrement|increase|decrease|append|insert|remove|push|pop|swap|exchange|call|break|continue|stop
-    |exit|skip|quit|halt|assign|declare|create|sort|reverse|update|put|throw|raise|cout|cin|pass|go\ ?to)\b"""
+_VERBS = r"""(?:print\w*|output|display|write\w*|show|say|return|set|let|read|input|add|subtract|multiply
+    |divide|increment|decrement|increase|decrease|append|insert|remove|push|pop|swap|exchange|call|break
+    |continue|stop|exit|skip|quit|halt|assign|declare|create|sort|reverse|update|put|throw|raise|cout|cin
+    |pass|go\ ?to)\b"""
 _ASSIGNS = r"(?:←|<-|:=|[-+*/%|&^]=|\+\+|--)"
 _ACTION = pattern(rf"{_VERBS} | [\w.]+(?:\[.*?\])?[\w.]*\s*(?:{_ASSIGNS}|=(?!=)) | (?:\+\+|--)\w")
 _LATER_ACTION = pattern(rf"\s{_VERBS}(?!\s*(?:[-+*/%<>=!\[.]|is\b|do\b|then\b|to\b|and\b|or\b))")
@@ -112,11 +113,22 @@ def has_inline_body(text: str) -> bool:
     for separator in _SEPARATOR.finditer(flat):
         rest = flat[separator.end() :].lstrip()
         is_list = separator[0] in (",", ":") and kind in ("for", "loop", "catch")  # for k, v in d; for x : xs
-        if separator.start() and not _FILLER.match(rest) and (not is_list or is_action(rest) or "(" in rest[:9]):
+        if (
+            separator.start()
+            and not _FILLER.match(rest)
+            and (not is_list or is_action(rest) or "(" in rest[:9])
+        ):
             return not is_list or not re.search(r"(?i)\b(?:in|step)\b", rest) or is_action(rest)
-    assignments = len(_ASSIGNMENT.findall(flat)) - (kind in ("for", "loop") and "=" not in flat.replace(":=", ""))
-    return assignments > 0 or bool(_LATER_ACTION.search(flat.removesuffix(text.split()[-1]) or flat)) or (
-        flat.split()[-1].lower() in ("break", "continue", "return", "stop", "exit") and " to " not in flat.lower()
+    assignments = len(_ASSIGNMENT.findall(flat)) - (
+        kind in ("for", "loop") and "=" not in flat.replace(":=", "")
+    )
+    return (
+        assignments > 0
+        or bool(_LATER_ACTION.search(flat.removesuffix(text.split()[-1]) or flat))
+        or (
+            flat.split()[-1].lower() in ("break", "continue", "return", "stop", "exit")
+            and " to " not in flat.lower()
+        )
     )
 
 

@@ -67,7 +67,7 @@ def _markers(lines: list[str]) -> list[_Marker | None]:
         if match and match.lastgroup:
             digits = re.search(r"\d{1,9}", match[0])
             marker = _Marker(match.lastgroup, match[0], match["lead"], int(digits[0]) if digits else 1)
-            if marker.kind == "bullet" and _is_operator(line, marker, previous):
+            if _carries_on(line, marker, previous):
                 marker = None
         markers.append(marker)
         previous = line if line.strip() else previous
@@ -76,11 +76,13 @@ def _markers(lines: list[str]) -> list[_Marker | None]:
     return markers
 
 
-def _is_operator(line: str, marker: _Marker, previous: str) -> bool:
-    """Whether a leading `-`, `*` or `+` carries on the expression above."""
+def _carries_on(line: str, marker: _Marker, previous: str) -> bool:
+    """Whether what looks like a marker is more of the expression above, as in `- b` or `2)`."""
     text = line[len(marker.prefix) :]
-    if marker.prefix.strip() not in "-*+" or not previous or _MARKER.match(previous):
+    if not previous or _MARKER.match(previous):
         return False
+    if marker.prefix.strip() not in "-*+":
+        return previous.rstrip().endswith(tuple(",([+-*")) and not (is_action(text) or head_kind(text))
     deeper = len(marker.lead) > len(previous) - len(previous.lstrip())
     return deeper and is_action(previous.strip()) and not is_action(text) and not head_kind(text)
 

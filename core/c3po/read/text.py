@@ -27,7 +27,8 @@ _ANY_LITERAL = re.compile(
 )
 
 _FORMS = {
-    "": "\ufeff\u00ad\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069",
+    "": "\ufeff\u00ad\u2060"
+    + "".join(map(chr, [*range(0x200B, 0x2010), *range(0x202A, 0x202F), *range(0x2066, 0x206A)])),
     " ": "\u00a0\u1680\u2028\u2029\u202f\u205f\u3000"
     + "".join(map(chr, [*range(9), 11, 12, *range(14, 32), *range(0x7F, 0xA0), *range(0x2000, 0x200B)])),
     "'": "‘’‚′ʼ´",

@@ -5,7 +5,9 @@ import re
 from c3po.read.rows import Row, head_kind, is_action, is_signature, pattern
 
 _RULE = re.compile(r"([-=_*~])\1{2,}$")
-_TITLE = pattern(r"(?:algorithm|program(?:me)?|pseudo-?code|title|problem|task|exercise)(?:\s*:(?!=)|\s+[\w\"-]|$)")
+_TITLE = pattern(
+    r"(?:algorithm|program(?:me)?|pseudo-?code|title|problem|task|exercise)(?:\s*:(?!=)|\s+[\w\"-]|$)"
+)
 _EMPHASISED = re.compile(r"\*\*(.+)\*\*:?$")
 _SECTION = pattern(r"(?:var|variables|declarations|steps|main\ program|algorithm|pseudo-?code|method)\s*:?$")
 _DESCRIPTION = pattern(
@@ -24,7 +26,9 @@ def mark_titles(rows: list[Row]) -> list[Row]:
             row.text = ""
         elif in_header and _is_description(row, following):
             _to_comment(row)
-        elif following and (_SECTION.match(row.text) and not row.indent or first and _is_title(row, code[i + 1 :])):
+        elif following and (
+            _SECTION.match(row.text) and not row.indent or first and _is_title(row, code[i + 1 :])
+        ):
             _to_comment(row)
             row.mark = "section"
         else:
@@ -45,7 +49,12 @@ def _is_description(row: Row, following: list[Row]) -> bool:
     if match["input"]:
         paired = _DESCRIPTION.match(following[0].text)
         return len(following) > 1 and bool(paired and not paired["input"]) or bool(match["prose"])
-    return bool(match["output"]) and '"' not in row.text or " " in row.text[match.end() :] and "=" not in row.text
+    return (
+        bool(match["output"])
+        and '"' not in row.text
+        or " " in row.text[match.end() :]
+        and "=" not in row.text
+    )
 
 
 def _is_title(row: Row, rest: list[Row]) -> bool:

@@ -10,7 +10,7 @@ _TIMEOUT = 3  # seconds
 
 
 def format_lines(rows: list[str], path: Path) -> list[str]:
-    """Rows that go into the file at `path`, as clang-format would have them; unchanged where it cannot help."""
+    """Rows for the file at `path`, as clang-format would have them; unchanged where it cannot help."""
     path = path.absolute()
     program = shutil.which("clang-format")
     if (

@@ -13,7 +13,7 @@ _ALSO = {"abs": ["cstdlib"]}
 
 
 def needed(code: str) -> list[str]:
-    """The headers, in order. Calls count even where the user has a function of the same name: it may overload."""
+    """The headers, in order. A call counts even if the user has a function of that name: it may overload."""
     words = lex(_DIAGNOSTIC.sub("", code))
     own = {name for name in own_names(code) if name not in FUNCTIONS or not _is_overloaded(name, code)}
     used = {words[i] for i in library_uses(words, own)}

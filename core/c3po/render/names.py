@@ -51,7 +51,7 @@ def library_uses(words: Sequence[str], own: Collection[str]) -> Iterator[int]:
 
 
 def _is_generic(function: str, following: str) -> bool:
-    """Whether the function is given template arguments here, or is itself passed on: `get<0>(t)`, `toupper)`."""
+    """Whether the function has template arguments here, or is passed on: `get<0>(t)`, `toupper)`."""
     if following == "<":
         return function.startswith("make_") or function in (
             "get",

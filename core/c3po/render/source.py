@@ -36,7 +36,7 @@ def render_program(statements: list[Statement], style: Style) -> tuple[str, list
 
 
 def _collides(statements: list[Statement], names: frozenset[str]) -> bool:
-    """Whether a global such as `count` would be ambiguous under the using directive, which nothing else needs."""
+    """Whether the using directive would make a global such as `count` ambiguous, and can be done without."""
     variables = "\n".join(
         each.code for each in statements if not each.is_block and not _is_prototype(each.code)
     )

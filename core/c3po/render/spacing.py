@@ -9,14 +9,15 @@ def _words(text: str) -> frozenset[str]:
 
 _TYPES = _words(
     "auto bool char const double float int long short signed unsigned void size_t string string_view "
-    "ostream istream ifstream ofstream fstream stringstream exception int64_t uint64_t int32_t uint32_t uint8_t"
+    "ostream istream ifstream ofstream fstream stringstream exception int64_t uint64_t int32_t uint32_t "
+    "uint8_t"
 )
 _TEMPLATES = _words(
-    "array bitset complex const_cast deque duration duration_cast dynamic_cast equal_to function get greater "
-    "greater_equal hash initializer_list less less_equal list make_shared make_unique map multimap multiplies "
-    "multiset numeric_limits optional pair plus priority_queue queue reinterpret_cast set shared_ptr span stack "
-    "static_cast template tuple unique_ptr unordered_map unordered_multimap unordered_multiset unordered_set "
-    "variant vector weak_ptr"
+    "array bitset complex const_cast deque duration duration_cast dynamic_cast equal_to function get "
+    "greater greater_equal hash initializer_list less less_equal list make_shared make_unique map "
+    "multimap multiplies multiset numeric_limits optional pair plus priority_queue queue reinterpret_cast "
+    "set shared_ptr span stack static_cast template tuple unique_ptr unordered_map unordered_multimap "
+    "unordered_multiset unordered_set variant vector weak_ptr"
 )
 _CONTROL = _words("if for while switch catch")
 _NOT_OPERANDS = _CONTROL | _words("return else do case throw delete new and or not xor constexpr template")
@@ -82,9 +83,7 @@ def join_tokens(tokens: Sequence[str]) -> str:
             space, operand = i in blocks and previous != "{", True
         elif token in (",", ";"):
             space = False
-        elif token in (".", "->", ".*", "->*") and i - 1 not in lambda_intros:
-            space, tight = space and not was_operand, True
-        elif token == "::":
+        elif token in (".", "->", ".*", "->*", "::") and i - 1 not in lambda_intros:
             space, tight = space and not was_operand, True
         elif token == "...":
             space = label
@@ -95,9 +94,13 @@ def join_tokens(tokens: Sequence[str]) -> str:
                 questions -= 1
             elif label:
                 space = label = False
-        elif token in ("*", "&", "&&") and was_operand and (was_typed or _declares(tokens, i, blocks)):
-            space, typed = False, True
-        elif token in ("*", "&") and was_typed:
+        elif (
+            token in ("*", "&", "&&")
+            and was_operand
+            and (was_typed or _declares(tokens, i, blocks))
+            or token in ("*", "&")
+            and was_typed
+        ):
             space, typed = False, True
         elif token in ("++", "--") and was_operand:
             space, operand = False, True
@@ -156,7 +159,9 @@ def _declares(tokens: Sequence[str], i: int, blocks: set[int]) -> bool:
     if before == ";" or i - 2 in blocks:
         return following in ("*", "&", "operator") or after in ("=", ";", "(", ",", "[")
     capitalised = name[0].isupper() and not name.isupper()
-    return before in ("(", ",") and (after in ("=", ":") or capitalised and after in (",", ")"))
+    return before in ("(", ",") and (
+        after in ("=", ":") or capitalised and (after in (",", ")") or following in ("*", "&"))
+    )
 
 
 def _template_angles(tokens: Sequence[str]) -> set[int]:

@@ -1,4 +1,4 @@
-"""Make a pseudocode switch mean the same in C++, where cases fall through and labels are integer constants."""
+"""Make a switch mean the same in C++, where cases fall through and labels are integer constants."""
 
 import re
 from collections.abc import Iterator
