@@ -101,6 +101,12 @@ while a «if b then x = 1 | y = 1» | z = 1
 if a then¶x = 1¶else x = 2¶y = 2¶endif
 if a then «x = 1» | else «x = 2 | y = 2»
 
+n times¶if a, b and c are equal¶print a¶endif¶end
+n times «if a, b and c are equal «print a»»
+
+while a do¶begin¶  if b then¶    x := 1¶end;¶y := 2
+while a do «if b then «x := 1»» | y := 2
+
 TYPE Point¶DECLARE x : REAL¶DECLARE y : REAL¶ENDTYPE¶type = 1
 TYPE Point «.DECLARE x : REAL | .DECLARE y : REAL» | type = 1
 """
@@ -180,6 +186,9 @@ read n | read m | for each x «print x» | print n | if n «print m»
 
 ```text¶- read n¶- if n¶  • print n¶* print 0¶```
 read n | if n «print n» | print 0
+
+n. m = int¶(b) is less than c
+n. m = int | (b) is less than c
 
 for each x:¶- print x¶- print 1¶print 2
 for each x: «print x | print 1» | print 2
@@ -262,6 +271,11 @@ def test_layouts(text, tree):
 )
 def test_broken_blocks_are_reported_on_their_line(text, messages):
     assert read(text)[1] == messages
+
+
+def test_docstrings_are_comments():
+    text = 'def f():¶  """One."""¶  """Two¶  more.¶  """¶  return 1'
+    assert read(text) == ("def f(): «#One. | #Two | #more. | return 1»", [])
 
 
 def test_a_missing_marker_is_named():

@@ -10,6 +10,7 @@ _DIRECTIVE = re.compile(
 )
 _CONDITIONAL = re.compile(r"#(?:if|elif|else|error)\b")
 _WHOLE_LINE = re.compile(r"\s*(?://+|#+|--(?=\s|$)|-{3,}(?=\s*\w)|[▷▹⊳►]|%(?=\s+[A-Za-z]))")
+_DOCSTRING = re.compile(r'"""(?:(?!""").)*(?:""")?$')
 _MARKER = re.compile(r"/\*|//+|[▷▹⊳]|(?<=\s)#")
 
 # One operand, then the end or more of the expression: what follows the `//` of a floor division.
@@ -30,13 +31,16 @@ def split_comments(lines: list[str]) -> list[tuple[str, str]]:
     last_close = max((i for i, line in enumerate(lines) if "*/" in line), default=-1)
     has_conditionals = any(line.lstrip().startswith("#endif") for line in lines)
     result = []
-    in_block = False
+    closer = ""  # of the block comment or docstring that is open
+    last_quotes = max((i for i, line in enumerate(lines) if '"""' in line), default=-1)
     for number, line in enumerate(lines):
         comments = []
-        if in_block:
-            inside, closer, line = line.partition("*/")
+        if not closer and _DOCSTRING.match(line) and (line.count('"""') == 2 or number < last_quotes):
+            closer, line = '"""', line[3:]
+        if closer:
+            inside, closed, line = line.partition(closer)
             comments.append(inside.strip().lstrip("*"))
-            in_block = not closer
+            closer = "" if closed else closer
         stripped = line.lstrip()
         directive = _DIRECTIVE.match(stripped) or has_conditionals and _CONDITIONAL.match(stripped)
         if not directive and (whole := _WHOLE_LINE.match(line)):
@@ -47,10 +51,10 @@ def split_comments(lines: list[str]) -> list[tuple[str, str]]:
             before, after = line[: marker.start()], line[marker.end() :]
             start = marker.end()
             if marker[0] == "/*":
-                inside, closer, rest = after.partition("*/")
-                if closer or number < last_close:
+                inside, closed, rest = after.partition("*/")
+                if closed or number < last_close:
                     comments.append(inside.strip("*"))
-                    in_block = not closer
+                    closer = "" if closed else "*/"
                     line = (
                         before + rest.lstrip() if before[-1:].isspace() or not before else f"{before} {rest}"
                     )
@@ -59,7 +63,7 @@ def split_comments(lines: list[str]) -> list[tuple[str, str]]:
                 marker[0] == "#"
                 and (directive or _is_hash_sign(before, after))
                 or marker[0] == "//"
-                and divisions.is_code(mask(before), after)
+                and divisions.is_code(mask(line)[: len(before)], after)
             ):
                 comments.append(after)
                 line = before
@@ -71,7 +75,7 @@ def split_comments(lines: list[str]) -> list[tuple[str, str]]:
 def _is_hash_sign(before: str, after: str) -> bool:
     if before.endswith(("  ", "\t", "; ", ": ", ") ")):
         return not re.search(r"\w", after)
-    return bool(_BEFORE_HASH.search(before) or _AFTER_HASH.match(after))
+    return bool(_BEFORE_HASH.search(before[-20:]) or _AFTER_HASH.match(after))
 
 
 class _Divisions:
@@ -85,7 +89,7 @@ class _Divisions:
         )
 
     def is_code(self, before: str, after: str) -> bool:
-        if re.search(r"(?:https?|ftp|file):$", before):
+        if before.endswith(("http:", "https:", "ftp:", "file:")):
             return True
         divisor = _may_divide(before, after)
         if not divisor:
@@ -94,17 +98,17 @@ class _Divisions:
         bracketed = before.count("(") + before.count("[") > before.count(")") + before.count("]")
         if after.startswith("=") or bracketed or not before.endswith(" ") and not after.startswith(" "):
             return True
-        if before.endswith(("  ", "\t")) or re.search(r"(?<![\w.])0 $", before):
+        if before.endswith(("  ", "\t")) or re.search(r"(?<![\w.])0 $", before[-3:]):
             return False
         if operand is None or operand.isdigit():
             return not re.search(r"(?i)-[a-z]{3}|\([a-z]+ [a-z]", after)  # "1-based", "(see above)"
         if self.has_comments:
             return False
-        return operand in self.names or len(operand) < 3 or not re.search(r"\b\d+ ?$", before)
+        return operand in self.names or len(operand) < 3 or not re.search(r"\b\d+ ?$", before[-20:])
 
 
 def _may_divide(before: str, after: str) -> re.Match[str] | None:
-    follows_operand = re.search(r"(?i)[\w)\]]\s*$", before) and not re.search(
+    follows_operand = re.search(r"(?i)[\w)\]]\s*$", before[-80:]) and not re.search(
         r"(?i)\b(?:then|do)\s*$", before
     )
     if follows_operand and (after.startswith("=") or not before.endswith(" ") or _CALCULATES.search(before)):

@@ -9,6 +9,7 @@ from typing import Self
 from c3po.read.rows import Row, has_inline_body, head_kind, is_action, is_signature, wants_body
 
 _ACCESS = re.compile(r"(?:public|private|protected)\s*:$")
+_MAY_DEFINE = re.compile(r"(?i)(?:declare|create|let)\b")
 
 
 def is_code(row: Row) -> bool:
@@ -34,9 +35,11 @@ class Habits:
         balanced = {"open"} if marks["open"] == marks["close"] > 0 else set()
         if sum(row.mark == "begin" and row.text[0] in "bB" for row in code) == ends == marks["begin"] > 0:
             balanced.add("begin")
+        functions = {row.indent for row in code if head_kind(row.text) == "function"}
         markers = any(
             b.mark == "end"
             and b.closes != "program"
+            and not (b.loose and b.closes == "function" and b.indent not in functions)
             and (not b.loose or not indents or b.indent < a.indent)
             and (b.closes != "any" or ends > marks["begin"] and (b is not code[-1] or not indents))
             for a, b in pairs
@@ -85,5 +88,10 @@ def opens_deeper(row: Row, following: Row, habits: Habits) -> bool:
     if text.endswith(";"):
         return kind == "function"
     # Crowd-written heads take any wording, so only a stray space or explicit markers speak against one.
-    is_plain = is_action(text) or following.indent - row.indent == 1 and not is_signature(text)
+    is_plain = (
+        is_action(text)
+        and not _MAY_DEFINE.match(text)
+        or following.indent - row.indent == 1
+        and not is_signature(text)
+    )
     return not is_plain or following.indent - row.indent > 1 and not (habits.markers or habits.braces)

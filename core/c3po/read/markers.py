@@ -99,7 +99,8 @@ def _fold_prefixes(code: list[Row]) -> None:
             is_then = prefix[0][0] in "tT"
             rest = row.text[prefix.end() :]
             fits = head_kind(head.text) in (("if", "else") if is_then else ("for", "while", "loop"))
-            if fits and (is_then or (row.indent > head.indent or not rest) and not _has_tail(code, i)):
+            fits = fits and (row.indent > head.indent or not rest or is_then and row.indent == head.indent)
+            if fits and (is_then or not _has_tail(code, i)):
                 head.text = f"{head.text.rstrip(':,')} {prefix[0].rstrip(':, ')}"
                 row.indent = column_after(row, prefix.end(), code[i + 1] if i + 1 < len(code) else None)
                 row.text = rest

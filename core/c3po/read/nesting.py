@@ -113,17 +113,15 @@ class Nester(BlockStack):
 
     def _find(self, row: Row) -> int | None:
         """The depth of the block that a marker closes: of those that fit, the nearest in indentation."""
-        fitting = []
+        fitting: list[int] = []
         for depth in range(len(self._stack) - 1, 0, -1):
             block = self._stack[depth]
-            if fits(row, block):
-                if block.ends == "bracket":
-                    if not fitting:
-                        return depth
-                    break
-                fitting.append(depth)
-            elif block.ends == "bracket":
+            if block.ends == "bracket":
+                if fits(row, block) and (row.closes == "any" or not fitting):
+                    return depth
                 break
+            if fits(row, block):
+                fitting.append(depth)
         if not fitting:
             return None
         is_final = row.loose and self._next is None and self._stack[fitting[-1]].opener == "begin"

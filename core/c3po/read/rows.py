@@ -36,6 +36,7 @@ _ACTION = pattern(rf"{_VERBS} | [\w.]+(?:\[.*?\])?[\w.]*\s*(?:{_ASSIGNS}|=(?!=))
 _LATER_ACTION = pattern(rf"\s{_VERBS}(?!\s*(?:[-+*/%<>=!\[.]|is\b|do\b|then\b|to\b|and\b|or\b))")
 _ASSIGNMENT = pattern(r"←|:=|[-+*/%]=|\+\+|\s<-\s")
 _SEPARATOR = pattern(r"\b(?:then|do)\b:?|(?<!:):(?![:=])|,")
+_MORE_NAMES = pattern(r"\w+(?:,|\ (?:and|or|are)\b)")
 _FILLER = pattern(r"(?:(?:do|repeat|run|perform)\b\s*)?(?:(?:the\ following|this|these)(?:\ steps?)?)?\W*$")
 
 _HEADS = pattern(
@@ -45,7 +46,7 @@ _HEADS = pattern(
     | (?P<repeat>(?:repeat|do|loop)(?:\ (?:the\ following|this|these)(?:\ steps)?)?(?=\s*:?$))
     | (?P<for>for(?:each|all)?)
     | (?P<while>(?:do\ |loop\ |repeat\ )?(?:while|until)|as\ long\ as)
-    | (?P<loop>repeat|loop|forever|iterate|do(?=\ \S+\ times\b))
+    | (?P<loop>repeat|loop|forever|iterate|do(?=\ \S+\ times\b)|\w+\ times(?=:?$))
     | (?P<switch>switch|match|select|casewhere|case(?=\ of\b|.*\ of:?$|\ \w+$)|depending\ on|according\ to)
     | (?P<try>try(?=\s*:?$))
     | (?P<catch>catch|except|finally)
@@ -112,6 +113,8 @@ def has_inline_body(text: str) -> bool:
         return not _FILLER.match(re.sub(r"^\w+\W*", "", flat))
     for separator in _SEPARATOR.finditer(flat):
         rest = flat[separator.end() :].lstrip()
+        if separator[0] == "," and _MORE_NAMES.match(rest):
+            continue
         is_list = separator[0] in (",", ":") and kind in ("for", "loop", "catch")  # for k, v in d; for x : xs
         if (
             separator.start()

@@ -71,9 +71,12 @@ def _markers(lines: list[str]) -> list[_Marker | None]:
                 marker = None
         markers.append(marker)
         previous = line if line.strip() else previous
-    if not _are_line_numbers(lines, markers):
-        return [None if marker and marker.kind == "bare" else marker for marker in markers]
-    return markers
+    found = [marker for marker in markers if marker]
+    mistaken = set() if _are_line_numbers(lines, markers) else {"bare"}
+    # Letters are names too, so they count only in a list that starts at "a" or "i".
+    if len(found) < 2 or not any(marker.prefix.strip(" \t().").lower() in ("a", "i") for marker in found):
+        mistaken.add("letter")
+    return [None if marker and marker.kind in mistaken else marker for marker in markers]
 
 
 def _carries_on(line: str, marker: _Marker, previous: str) -> bool:

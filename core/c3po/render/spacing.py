@@ -156,7 +156,7 @@ def _declares(tokens: Sequence[str], i: int, blocks: set[int]) -> bool:
         return False
     if before in _QUALIFIERS or following in (")", ",", ">", ">>"):
         return True
-    if before == ";" or i - 2 in blocks:
+    if before == ";" and tokens[0] != "for" or i - 2 in blocks:
         return following in ("*", "&", "operator") or after in ("=", ";", "(", ",", "[")
     capitalised = name[0].isupper() and not name.isupper()
     return before in ("(", ",") and (
