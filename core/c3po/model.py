@@ -1,6 +1,7 @@
 """A trained model, and its folder: JSON and safetensors, never a pickle."""
 
 import json
+import zlib
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from c3po.copy.tagger import Tagger
 from c3po.errors import C3POError
 from c3po.files import write_atomically
 from c3po.generate.network import Config, Network
-from c3po.generate.vocabulary import Vocabulary
+from c3po.generate.vocabulary import FIRST_INPUTS, FIRST_OUTPUTS, Vocabulary
 
 SHIPPED = Path(__file__).parent / "weights"
 FORMAT = 1
@@ -41,7 +42,7 @@ class Model:
             "copy_shapes": self.tagger.shapes,
         }
         entries = (f" {json.dumps(key)}: {json.dumps(value)}" for key, value in description.items())
-        write_atomically(folder / "weights.safetensors", save(tensors))
+        write_atomically(folder / "weights.safetensors", save(tensors | {"checksum": _checksum(tensors)}))
         write_atomically(folder / "model.json", ("{\n" + ",\n".join(entries) + "\n}\n").encode())
 
     @classmethod
@@ -60,11 +61,17 @@ class Model:
         if description["format"] != FORMAT:
             raise C3POError(f"{folder}: the model has format {description['format']}; upgrade C3PO to read it")
         tensors = load_file(folder / "weights.safetensors")
-        if not all(tensor.isfinite().all() for tensor in tensors.values()):
-            raise ValueError("weights are not numbers")
+        if tensors.pop("checksum") != _checksum(tensors):
+            raise ValueError("the weights do not match their checksum")
+        if tuple(description["inputs"][:3] + description["outputs"][:3]) != FIRST_INPUTS + FIRST_OUTPUTS:
+            raise ValueError("a vocabulary is missing")
         nodes = [(int(f), t, int(left), int(right), share) for f, t, left, right, share in tensors.pop("tree").tolist()]
         network = Network(Config(**description["config"]))
         network.load_state_dict(tensors)
         vocabulary = Vocabulary(description["inputs"], description["outputs"], network.config.outputs)
         tagger = Tagger(description["copy_words"], description["copy_shapes"], nodes)
         return cls(network.eval(), vocabulary, tagger, description["calibration"], description["training"])
+
+
+def _checksum(tensors: dict[str, torch.Tensor]) -> torch.Tensor:
+    return torch.tensor(sum(zlib.crc32(tensor.numpy().tobytes()) for tensor in tensors.values()))

@@ -94,7 +94,7 @@ class _Pass:
         if not line.text or is_cpp(line, place.scope):
             return Statement(line.text, "verbatim", line)
         model = self.selector.model
-        query = Query(tokenise(line.text, place.scope, self._defined_by(line)), line.role, self.selector.convention)
+        query = Query(tokenise(line.text, place.scope, self.selector.convention, self._defined_by(line)), line.role, self.selector.convention)
         if len(query.tokens) > (limit := model.model.network.config.max_source):
             reason = f"it has {len(query.tokens)} words and symbols, and the limit is {limit}"
             return Statement("", "untranslated", line, confidence=0.0, reasons=(reason,))

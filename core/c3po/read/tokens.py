@@ -9,11 +9,15 @@ from c3po.cpp.expressions import type_of
 from c3po.cpp.scope import Scope, fold
 from c3po.cpp.syntax import KEYWORDS
 from c3po.cpp.types import UNKNOWN, Type
+from c3po.program import Convention
 from c3po.read.words import Word, is_character, split_words
 from c3po.render.spacing import join_tokens
 
 _LONGEST_NAME = 4  # in words
-_OPERATORS = frozenset("+-*%")
+_OPERATORS = frozenset("+-*/%")
+_SIGNS = "= == != <> < > <= >= , : ; && || ? ← := <- += -= *="
+_BEFORE_GROUP = frozenset(f"{_SIGNS} ( to than is be as equals print output display return if while value assign add set".split())
+_AFTER_GROUP = frozenset(f"{_SIGNS} ) . is to and or then do else inclusive exclusive equals print if".split())
 _PROPERTIES = library.MEMBER_NAMES - {"first", "second"} | {"len", "append", "pb", "keys", "values", "items"}
 _KINDS = {
     **dict.fromkeys(("short", "unsigned", "size_t", "unsigned short", "unsigned char"), "int"),
@@ -42,24 +46,40 @@ class Token(NamedTuple):
         return self.shape.startswith(("number", "string", "char"))
 
 
-def tokenise(line: str, scope: Scope, new: str = "") -> tuple[Token, ...]:
-    """A symbolic run such as `dp[i][j + 1]` or `p.age` is one token. `new` is a name to show as not in scope."""
+def tokenise(line: str, scope: Scope, convention: Convention = "plain", new: str = "") -> tuple[Token, ...]:
+    """A symbolic run such as `dp[i][j + 1]` or `(a + b) * c` is one token. `new` is a name to show as not in scope."""
     tokens = [t._replace(match="", kinds=("", "", "")) if t.text == new else t for t in _named(split_words(line, scope.lookup), scope)]
+    # Outside these conventions `/` gives a real number, so the model has to see it.
+    operators = _OPERATORS if convention in ("plain", "spoc") else _OPERATORS - {"/"}
     # `A[1], ..., A[n]` and `del d[k]` are about the parts of a chain, so those must stay apart.
     is_elided = any(a.text == "," and b.text == "..." for a, b in pairwise(tokens))
     grouped, at = [], 0
     while at < len(tokens):
-        is_inside = at > 0 and tokens[at - 1].text == "("
-        end = _expression_end(tokens, at, True) if is_inside else at
-        if end > at + 2 and end < len(tokens) and tokens[end].text == ")":
-            shape = "group" if end > _chain_end(tokens, at) else "chain"
-        elif is_elided or (at > 0 and tokens[at - 1].raw.lower() in ("del", "delete", "remove", "erase") and tokens[at].kinds[1]):
-            end, shape = at + 1, ""
-        else:
-            end, shape = _chain_end(tokens, at), "chain"
+        before = tokens[at - 1].raw.lower() if at else ""
+        end, shape = _chain_end(tokens, at), "chain"
+        if is_elided or (before in ("del", "delete", "remove", "erase") and tokens[at].kinds[1]):
+            end = at + 1
+        elif before in _BEFORE_GROUP and (group_end := _group_end(tokens, at, operators)) > end:
+            end, shape = group_end, "group"
         grouped.append(_joined(tokens[at:end], shape, scope) if end > at + 1 else tokens[at])
         at = end
     return tuple(grouped)
+
+
+def _group_end(tokens: list[Token], start: int, operators: frozenset[str]) -> int:
+    """The end of arithmetic that can be copied whole: no word around it could bind tighter than its operators."""
+    end = _expression_end(tokens, start, operators, numeric=True)
+    after = tokens[end].raw.lower() if end < len(tokens) else ","
+    depth = signs = 0
+    is_wrapped = True
+    for token in tokens[start:end]:
+        is_wrapped &= depth > 0 or token is tokens[start]
+        depth += (token.text == "(") - (token.text == ")")
+        signs += token.text in operators
+    if tokens[start - 1].text == "to" and tokens[end - 1].text == "1":  # "to n - 1" becomes `< n`
+        return start
+    is_worth = signs > 1 or (signs == 1 and tokens[start - 1].text == "(" and after == ")")
+    return end if is_worth and after in _AFTER_GROUP and not is_wrapped else start
 
 
 def _named(words: list[Word], scope: Scope) -> list[Token]:
@@ -125,14 +145,15 @@ def _is_type(name: str, scope: Scope) -> bool:
 
 def _chain_end(tokens: list[Token], start: int) -> int:
     at = start + 1
-    if not tokens[start].shape.startswith("word") or tokens[start].raw in KEYWORDS or tokens[start].kinds[0] == "type":
+    # The parts of `new array[n]` are needed apart, and `p[0]` of a pair is not C++.
+    if not tokens[start].match or tokens[start].kinds[0] == "type" or (tokens[start].kinds[0] in ("pair", "tuple") and at < len(tokens) and tokens[at].text == "["):
         return at
     while at + 1 < len(tokens) and not tokens[at].spaced:
         mark, following = tokens[at].text, tokens[at + 1]
         if mark == "[":
-            end = _expression_end(tokens, at + 1, False)
+            end = _expression_end(tokens, at + 1)
             while at + 1 < end < len(tokens) - 1 and tokens[end].text == ",":  # A[i, j]
-                end = max(_expression_end(tokens, end + 1, False), end + 1)
+                end = max(_expression_end(tokens, end + 1), end + 1)
             if end in (at + 1, len(tokens)) or tokens[end].text != "]" or tokens[end - 1].text == ",":
                 break
             at = end + 1
@@ -146,28 +167,27 @@ def _chain_end(tokens: list[Token], start: int) -> int:
     return at
 
 
-def _expression_end(tokens: list[Token], start: int, numeric: bool) -> int:
+def _expression_end(tokens: list[Token], start: int, operators: frozenset[str] = _OPERATORS, numeric: bool = False) -> int:
     """The end of the arithmetic from `start`. With `numeric`, only of operands known to be numbers."""
     at = end = start
     while at < len(tokens):
         token = tokens[at]
         if token.text == "(":
-            at = _expression_end(tokens, at + 1, numeric)
+            at = _expression_end(tokens, at + 1, operators, numeric)
             if at == len(tokens) or tokens[at].text != ")" or tokens[at - 1].text == "(":
                 break
             at += 1
-        elif token.shape.startswith("word") and token.raw not in KEYWORDS:
-            is_number = token.kinds[0] in ("int", "long long", "double")
+        elif token.shape.startswith("word") and (token.match or token.raw not in KEYWORDS):
+            is_number = token.kinds[0] in ("int", "long long", "double", "char", "unknown")
             at, first = _chain_end(tokens, at), at
             if numeric and not (token.match and (is_number or at > first + 1)):
                 break
-        elif token.shape.startswith("number") or (token.is_literal and not numeric):
+        elif token.shape.startswith(("number", "char")) or (token.is_literal and not numeric):
             at += 1
         else:
             break
         end = at
-        # What `/` means depends on the convention, except in an index.
-        if at == len(tokens) or not (tokens[at].text in _OPERATORS or (tokens[at].text == "/" and not numeric)):
+        if at == len(tokens) or tokens[at].text not in operators:
             break
         at += 1
     return end
@@ -180,9 +200,7 @@ def _joined(run: list[Token], shape: str, scope: Scope) -> Token:
         parts += ["->"] if is_arrow else ["]", "["] if token.text == "," else [token.text]
     text = join_tokens(parts)
     raw = "".join(" " * token.spaced + token.raw for token in run).strip()
-    is_known = shape == "group" or bool(run[0].match)
-    kinds = _kinds(type_of(text, scope) if is_known else None, scope)
-    return Token(text, raw, shape, "exact" if is_known else "", kinds, run[0].spaced)
+    return Token(text, raw, shape, "exact", _kinds(type_of(text, scope), scope), run[0].spaced)
 
 
 def _kinds(type_: Type | None, scope: Scope) -> tuple[str, str, str]:

@@ -16,7 +16,7 @@ from c3po.training.synthetic.grammar import load_grammar
 from c3po.training.synthetic.written import written_pairs
 from c3po.training.targets import outputs_of
 
-_SHARES = {"human": 31, "recombined": 6, "generated": 53, "written": 10}
+_SHARES = {"human": 25, "recombined": 4, "generated": 57, "written": 14}
 
 
 class Corpus:

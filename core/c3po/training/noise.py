@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from c3po.cpp.syntax import lex
 from c3po.read.text import LITERAL
+from c3po.read.tokens import Token
 from c3po.training.pair import Example, Pair
 
 _WORD = re.compile(rf"{LITERAL.pattern} | (?<![\w.\[])(?P<word>[A-Za-z]\w*)", re.VERBOSE)
@@ -60,7 +61,7 @@ def blur(example: Example, rng: random.Random) -> Example:
     query, code = example
     roll = rng.random()
     if roll < 0.1:
-        names = [token.text for token in query.tokens if token.match and token.kinds[0] not in ("type", "function")]
+        names = [token.text for token in query.tokens if token.match and token.shape.startswith("word") and token.kinds[0] not in ("type", "function")]
         hidden = rng.choice(names) if names else None
         kinds = ("unknown", "", "") if roll < 0.07 or query.convention == "spoc" else ("", "", "")
         tokens = [t._replace(kinds=kinds, match=t.match * bool(kinds[0])) if t.text == hidden else t for t in query.tokens]
@@ -71,6 +72,8 @@ def blur(example: Example, rng: random.Random) -> Example:
         if not any(query.tokens[at].raw in part for part in code):
             strange = query.tokens[at]._replace(text=_STRANGE, raw=_STRANGE[: len(query.tokens[at].raw)])
             query = query._replace(tokens=(*query.tokens[:at], strange, *query.tokens[at + 1 :]))
+    if rng.random() < 0.15 and query.convention != "spoc":
+        query = query._replace(tokens=tuple(_shadowing(token, code, rng) for token in query.tokens))
     if query.role in ("statement", "head") and rng.random() < 0.12:
         query = query._replace(role="open")
     if "for" not in code and "cout" not in code and rng.random() < 0.3:
@@ -80,6 +83,15 @@ def blur(example: Example, rng: random.Random) -> Example:
         elif query.convention == "plain" and not sets_new_name and rng.random() < 0.3:
             query = query._replace(convention="spoc")
     return Example(query, code)
+
+
+def _shadowing(token: Token, code: tuple[str, ...], rng: random.Random) -> Token:
+    """A parameter or the variable of a range-for may have the name of a variable outside."""
+    at = code.index(token.text) if token.text in code[1:-1] and not token.match else 0
+    is_bound = at and code[at - 1] in ("auto", "&", "int", "char", "string") and code[at + 1] in (":", ",", ")")
+    if is_bound and (code[at + 1] == ":" or code[-1] == ")") and rng.random() < 0.6:
+        return token._replace(match="exact", kinds=(rng.choice(["int", "long long", "string", "char", "record"]), "", ""))
+    return token
 
 
 def _with_pronoun(text: str, pair: Pair, rng: random.Random) -> str:

@@ -84,10 +84,10 @@ class _Writer:
             value = parts(value)[0]
         if operator == "=" and value.type == "binary_expression":
             inner = text(child(value, "operator"))
-            if inner in "+ - * / % ^ | & << >>".split() and self.tokens(value.children[0]) == place:
+            # Longer arithmetic is copied from the line whole, so it keeps its form.
+            is_plain = value.children[-1].type not in ("binary_expression", "parenthesized_expression")
+            if inner in "+ - * / % ^ | & << >>".split() and self.tokens(value.children[0]) == place and is_plain:
                 operator, value = inner + "=", value.children[-1]
-                if value.type == "parenthesized_expression":
-                    value = parts(value)[0]
         if operator in ("+=", "-=") and text(value) == "1" and place[0] != "*":
             return [*place, operator[0] * 2]
         return [*place, operator, *self.tokens(value)]

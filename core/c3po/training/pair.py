@@ -25,5 +25,5 @@ class Pair:
     scope: Scope
 
     def example(self) -> Example:
-        query = Query(tokenise(clean(self.text), self.scope), self.role, self.convention)
+        query = Query(tokenise(clean(self.text), self.scope, self.convention), self.role, self.convention)
         return Example(query, tuple(normalise(self.code, self.text)))
