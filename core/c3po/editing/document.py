@@ -1,0 +1,107 @@
+"""A text as an editor holds it, and edits to it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from c3po.read.text import split_lines
+from c3po.render.style import Style, detect_style
+
+Language = Literal["cpp", "pseudo"]
+
+_LINE_END = re.compile(r"\r\n|\r|\n")
+# What may run over several lines, and the literals in which it would mean nothing.
+_SPANS = re.compile(
+    r"""//(?:\\\n|[^\n])* | /\*.*?(?:\*/|\Z) | \\\n
+    | R"(?P<fence>[^\s()\\]{0,16})\(.*?(?:\)(?P=fence)"|\Z)
+    | "(?:[^"\\\n]|\\.)*" | '(?:[^'\\\n]|\\.)'""",
+    re.VERBOSE | re.DOTALL,
+)
+
+
+class Position(NamedTuple):
+    line: int  # zero-based
+    column: int  # in code points
+
+
+@dataclass(frozen=True)
+class Edit:
+    start: Position
+    end: Position
+    text: str
+
+
+@dataclass(frozen=True)
+class Document:
+    text: str
+    path: Path | None = None
+    language: Language = "cpp"
+    trusted: bool = True  # whether the project's formatter may be run
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return split_lines(self.text)
+
+    @cached_property
+    def style(self) -> Style:
+        # The editor says what is C++, whatever the file's name, and it may have none.
+        return detect_style(self.text, Path("untitled.cpp") if self.language == "cpp" else None)
+
+    @property
+    def newline(self) -> str:
+        return self.style.newline
+
+    @cached_property
+    def opaque(self) -> frozenset[int]:
+        """The lines that a comment, literal or directive of several lines touches."""
+        source, found, line, at = "\n".join([*self.lines, ""]), set[int](), 0, 0
+        for match in _SPANS.finditer(source):
+            if breaks := match[0].count("\n"):
+                line += source.count("\n", at, match.start())
+                at = match.start()
+                found.update(range(line, line + breaks + 1))
+        return frozenset(found)
+
+    def start(self, line: int) -> Position:
+        """The start of a line; a byte order mark stays before it."""
+        return Position(line, int(self.lines[line].startswith("\ufeff")))
+
+    def end(self, line: int) -> Position:
+        return Position(line, len(self.lines[line]))
+
+    def content(self, line: int) -> str:
+        return self.lines[line].removeprefix("\ufeff").strip()
+
+    def indent(self, line: int) -> str:
+        text = self.lines[line].removeprefix("\ufeff")
+        return text[: len(text) - len(text.lstrip(" \t"))]
+
+    def comment(self, line: int) -> str | None:
+        """What follows the `//` of a line that is only a comment."""
+        content = self.content(line)
+        return content[2:] if content.startswith("//") and line not in self.opaque else None
+
+    def code_lines(self, line: int, step: int) -> Iterator[int]:
+        """The lines below (step 1) or above (step -1) that are neither blank nor comments."""
+        for number in range(line + step, len(self.lines) if step > 0 else -1, step):
+            content = self.content(number)
+            if content and not content.startswith(("//", "/*")) and number not in self.opaque:
+                yield number
+
+
+def apply(text: str, edits: Iterable[Edit]) -> str:
+    """The text after edits that do not overlap. A position past the end of its line means that end."""
+    breaks = list(_LINE_END.finditer(text))
+    starts, ends = [0, *(each.end() for each in breaks)], [*(each.start() for each in breaks), len(text)]
+
+    def offset(at: Position) -> int:
+        return min(starts[at.line] + at.column, ends[at.line]) if at.line < len(starts) else len(text)
+
+    parts, done = [], 0
+    for edit in sorted(edits, key=lambda edit: edit.start):
+        parts += [text[done : offset(edit.start)], edit.text]
+        done = offset(edit.end)
+    return "".join([*parts, text[done:]])
