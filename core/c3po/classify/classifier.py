@@ -1,7 +1,6 @@
 """Tells pseudocode from prose and C++, and which convention a file follows."""
 
 import json
-import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, get_args
@@ -19,11 +18,11 @@ from c3po.program import Convention
 from c3po.read.text import clean
 
 CONVENTIONS: tuple[Convention, ...] = get_args(Convention)
-MAIN = re.compile(r"(?:\w+ )?main\(.*\)")
 
 _FORMAT = 1
 _FEWEST_LINES = 3  # that can show a convention
 _SURE = 0.6  # a convention changes what lines mean, so the likeliest is not enough
+_PLAUSIBLE = 0.2  # enough for SPoC, since its bare `int main()` is strong evidence already
 
 
 class Verdict(NamedTuple):
@@ -48,10 +47,11 @@ class Classifier:
         """The convention of a file's lines, which come without their layout marks; in doubt, "plain"."""
         if len(texts) < _FEWEST_LINES:
             return "plain"
-        share, best = max(zip(probabilities(self.files, file_features(texts)), CONVENTIONS, strict=True))
-        # SPoC's loops stop short of their end, which would surprise anybody who only writes like it.
-        is_possible = best != "spoc" or any(MAIN.fullmatch(text) for text in texts)
-        return best if share >= _SURE and is_possible else "plain"
+        shares = dict(zip(CONVENTIONS, probabilities(self.files, file_features(texts)), strict=True))
+        # SPoC's loops stop short of their end, which would surprise anybody who merely writes in its words.
+        if shares.pop("spoc") >= _PLAUSIBLE and "int main()" in texts:
+            return "spoc"
+        return next((convention for convention, share in shares.items() if share >= _SURE), "plain")
 
     def save(self, folder: Path) -> None:
         description = {"format": _FORMAT, "words": sorted(self.words)}
@@ -65,13 +65,18 @@ class Classifier:
             if description["format"] != _FORMAT:
                 raise C3POError(f"{folder}: the classifier has another format; upgrade C3PO to read it")
             tensors = load_file(folder / "classifier.safetensors")
-            lines, files = _checked(tensors["lines"], len(Verdict._fields)), _checked(tensors["files"], len(CONVENTIONS))
+            lines, files = (
+                _checked(tensors["lines"], len(Verdict._fields)),
+                _checked(tensors["files"], len(CONVENTIONS)),
+            )
             return cls(frozenset(description["words"]), lines, files)
         except OSError as error:
             raise C3POError(f"{folder}: cannot read the classifier: {error}") from error
         except (ValueError, LookupError, TypeError, SafetensorError) as error:
             cause = " ".join(str(error).split())[:120]
-            raise C3POError(f"{folder}: the classifier is damaged ({type(error).__name__}: {cause})") from error
+            raise C3POError(
+                f"{folder}: the classifier is damaged ({type(error).__name__}: {cause})"
+            ) from error
 
 
 def _checked(weights: Weights, classes: int) -> Weights:

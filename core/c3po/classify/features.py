@@ -12,23 +12,28 @@ from c3po.read.tokens import Token, tokenise
 from c3po.read.words import Word, split_words
 
 _LONGEST = 300  # characters; the start of a longer line tells enough
+_ENDING = re.compile(r"(?<=[a-z]{2})(?:(?<!s)s|ed|ing|ly|ion|able)$")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
 def line_features(text: str, scope: Scope, known: Container[str]) -> Features:
     """`known` holds the words that pseudocode is made of. Any other is a new name or a sign of prose."""
     text = text.strip()[:_LONGEST]
+    is_in_string = '"' in lex(text)
+    text += '"' * is_in_string
     tokens = tokenise(text, scope)
     words = [_word(token, known) for token in tokens]
     first, last = (words[0], words[-1]) if words else ("", "")
     names = min(sum(word.startswith("<name") for word in words), 3)
     rare = min(len({t.raw for t, word in zip(tokens, words, strict=True) if word == "<rare>"}), 5)
     length = len(words).bit_length()
-    syntax = cpp_syntax(text)
+    syntax = _cpp_syntax(text) + " in a string" * is_in_string
+    endings = [_ending(token) for token in tokens]
     features = [
         "",
         *_runs("word", words, 3),
         *_runs("shape", [_shape(token) for token in tokens], 3),
+        *_runs("ending", endings, 2),
         *(f"spelled {bool(t.match)} {t.raw.lower()}" for t in tokens if t.shape.startswith("word")),
         *(f"typed {a} {t.kinds[0]}" for a, t in zip(["", *words], tokens, strict=False) if t.match),
         *(f"names {names} {other}" for other in ("", first, f"rare {rare}", f"length {length}")),
@@ -47,7 +52,7 @@ def file_features(texts: Sequence[str]) -> Features:
     return {"": 1.0, **{mark: (count / len(texts)) ** 0.5 for mark, count in counts.items()}}
 
 
-def cpp_syntax(text: str) -> str:
+def _cpp_syntax(text: str) -> str:
     """Whether a line parses as C++: "whole", "begun" if it would once it is closed, or else "not"."""
     words = lex(text)
     if not words:
@@ -78,7 +83,11 @@ def _word(token: Token, known: Container[str]) -> str:
         return "<name>"
     if token.shape == "symbol" or token.raw.lower() in known:
         return token.raw.lower()
-    return "<new>" if token.shape == "chain" or "letter" in token.shape or "compound" in token.shape else "<rare>"
+    return (
+        "<new>"
+        if token.shape == "chain" or "letter" in token.shape or "compound" in token.shape
+        else "<rare>"
+    )
 
 
 def _shape(token: Token) -> str:
@@ -87,6 +96,12 @@ def _shape(token: Token) -> str:
     if token.raw in KEYWORDS:
         return "keyword"
     return "name" if token.match else "library" if token.raw in library.NAMES else token.shape
+
+
+def _ending(token: Token) -> str:
+    """Prose says "sorts", "sorted" and "sorting" where a command says "sort"."""
+    ending = _ENDING.search(token.raw)
+    return "name" if token.match else ending[0] if ending else ""
 
 
 def _mark(word: Word) -> str:

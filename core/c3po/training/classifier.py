@@ -18,12 +18,13 @@ from c3po.classify.classifier import CONVENTIONS, Classifier
 from c3po.classify.features import file_features, line_features
 from c3po.classify.linear import Features, Weights, buckets
 from c3po.cpp.scope import Scope
+from c3po.cpp.syntax import lex, parse_line
 from c3po.cpp.types import INT, UNKNOWN
 from c3po.read.text import clean
 from c3po.training.human import program_pairs
 from c3po.training.noise import roughen
 from c3po.training.pair import Pair
-from c3po.training.synthetic.dialects import files, wording
+from c3po.training.synthetic.dialects import files, spoc_files, wording
 from c3po.training.synthetic.generator import Generator
 from c3po.training.synthetic.grammar import load_grammar
 from c3po.training.synthetic.negatives import Negatives, Sample
@@ -31,8 +32,9 @@ from c3po.training.synthetic.world import word_lists
 from c3po.training.synthetic.written import written_pairs
 
 _PSEUDOCODE, _PROSE, _CPP = range(3)
-_SHARES = {"generated": 0.24, "written": 0.16, "human": 0.04, "prose": 0.32, "cpp": 0.24, "files": 0.06}
+_SHARES = {"generated": 0.17, "written": 0.2, "human": 0.03, "prose": 0.35, "cpp": 0.25, "files": 0.05}
 _WORD = re.compile(r"[A-Za-z]{2,}")
+_PLAIN = re.compile(r"[\w ]+")
 _BEGUN = {_PROSE: 0.3, _CPP: 0.7}  # the share of lines that are cut short
 _DROPOUT = 0.25  # of the features, so that no line is learnt by heart
 
@@ -53,15 +55,15 @@ def fit_classifier(data: Path, out: Path, seed: int, sample: int = 60_000) -> No
     words |= _common([_WORD.findall(remark) for remark in negatives.remarks], 6)
     pairs = [roughen(pair, rng) for pair in [*generated, *rng.choices(written, k=counts["written"])]] + human
     lines = (
-        (_thinned(line_features(clean(text), _crowded(text, scope, rng), words), rng), label)
+        (_thinned(line_features(clean(text), _unsettled(text, scope, rng), words), rng), label)
         for (text, scope), label in _lines(pairs, negatives, counts)
     )
     texts = [
         *islice(files(styles, written, rng), counts["files"]),
-        *(([line.strip() for line in spoc.as_typed(p).splitlines()], "spoc") for p in programs[: counts["files"] // 2]),
+        *spoc_files(programs[: counts["files"]], rng),
     ]
     conventions = ((file_features(text), CONVENTIONS.index(convention)) for text, convention in texts)
-    Classifier(frozenset(words), _fit(lines, 2**17, 0.3), _fit(conventions, 2**15, 3.0)).save(out)
+    Classifier(frozenset(words), _fit(lines, 2**17, 0.3), _fit(conventions, 2**15, 5.0)).save(out)
 
 
 def _generated(seed: int, count: int) -> dict[str, list[Pair]]:
@@ -89,17 +91,27 @@ def _common(lines: Iterable[list[str]], fewest: int) -> set[str]:
 
 def _lines(pairs: list[Pair], negatives: Negatives, counts: dict[str, int]) -> Iterator[tuple[Sample, int]]:
     for pair in pairs:
-        is_cpp = pair.text.endswith(";") and pair.text.replace(" ", "") == pair.code.replace(" ", "")
-        yield Sample(pair.text, pair.scope), _CPP if is_cpp else _PSEUDOCODE
-    for label, count, draw in (_PROSE, counts["prose"], negatives.prose), (_CPP, counts["cpp"], negatives.cpp):
+        yield Sample(pair.text, pair.scope), _CPP if _is_cpp(pair) else _PSEUDOCODE
+    for label, count, draw in (
+        (_PROSE, counts["prose"], negatives.prose),
+        (_CPP, counts["cpp"], negatives.cpp),
+    ):
         for _ in range(count):
             yield negatives.begun(draw()) if negatives.rng.random() < _BEGUN[label] else draw(), label
 
 
-def _crowded(text: str, scope: Scope, rng: random.Random) -> Scope:
-    """A real file has many names, and some are words that the line uses in their everyday sense."""
-    if rng.random() < 0.5:
-        return scope
+def _is_cpp(pair: Pair) -> bool:
+    """`f(x)` lacks only its semicolon and `print(x);` may be a call, but `return x` is also English."""
+    is_own_code = lex(pair.text.rstrip(";")) == lex(pair.code.rstrip(";"))
+    is_call = pair.text.endswith(");") and parse_line(pair.text).ok
+    return is_call or (is_own_code and not _PLAIN.fullmatch(pair.text))
+
+
+def _unsettled(text: str, scope: Scope, rng: random.Random) -> Scope:
+    """A real file may lack the line's names, or have names that the line uses as everyday words."""
+    roll = rng.random()
+    if roll < 0.5:
+        return Scope() if roll < 0.04 else scope
     crowded = scope.child()
     for word in _WORD.findall(text):
         if not scope.lookup(word) and rng.random() < (0.4 if word in _names() else 0.03 * (len(word) > 3)):
@@ -128,7 +140,7 @@ def _fit(rows: Iterable[tuple[Features, int]], size: int, freedom: float) -> Wei
         labels.append(label)
     used = np.flatnonzero(np.bincount(columns, minlength=size) > 1)
     matrix = csr_matrix((values, columns, starts), shape=(len(labels), size))[:, used]
-    model = LogisticRegression(C=freedom, fit_intercept=False, max_iter=1000).fit(matrix, labels)
+    model = LogisticRegression(C=freedom, fit_intercept=False, tol=5e-4, max_iter=1000).fit(matrix, labels)
     weights = np.zeros((size, len(model.classes_)), np.float16)
     weights[used] = model.coef_.T
     return weights

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import cast
 
+from c3po import spoc
 from c3po.cpp.syntax import lex
 from c3po.program import Convention
 from c3po.read.text import clean
@@ -16,6 +17,7 @@ from c3po.training.synthetic.negatives import SILENCE
 
 File = tuple[list[str], Convention]
 
+_DECLARES = re.compile(r"(?:const|unsigned|int|long|double|float|char|bool|string|vector|map|set)\b.*;$")
 _CONTROL = frozenset({"if", "else", "for", "while", "return", "do"})
 
 
@@ -48,6 +50,21 @@ def files(generated: Mapping[str, list[Pair]], written: Sequence[Pair], rng: ran
         yield lines, convention
 
 
+def spoc_files(programs: Sequence[list[spoc.Row]], rng: random.Random) -> Iterator[File]:
+    """Each program, and for some a person's sketch in the same words: it declares in C++, or not at all."""
+    for program in programs:
+        typed = [line.strip() for line in spoc.as_typed(program).splitlines()]
+        yield typed, "spoc"
+        rows = spoc.typed_rows(program)
+        if rng.random() < 0.2 and any(_DECLARES.match(row.code) for row in rows):
+            in_cpp = rng.random() < 0.5
+            lines = (
+                row.code * in_cpp if _DECLARES.match(row.code) else line
+                for row, line in zip(rows, typed, strict=True)
+            )
+            yield [line for line in lines if line], "plain"
+
+
 def _pools(
     generated: Mapping[str, list[Pair]], written: Sequence[Pair], programs: list[File]
 ) -> dict[Convention, list[list[Pair]]]:
@@ -58,19 +75,20 @@ def _pools(
     pools = defaultdict[Convention, list[list[Pair]]](list)
     for convention in own:
         groups = [pairs for style, pairs in generated.items() if STYLES[style] == convention]
-        if convention != "plain":
-            groups = [[pair for pair in pairs if own[convention].issuperset(wording(pair))] for pairs in groups]
-        groups.append([pair for pair in written if pair.convention == convention])
-        pools[convention] = [pairs for pairs in groups if pairs]
+        usual = [[pair for pair in pairs if own[convention].issuperset(wording(pair))] for pairs in groups]
+        natural = [pair for pair in written if pair.convention == convention]
+        pools[convention] = [pairs for pairs in [*usual, natural, *groups * (convention == "plain")] if pairs]
     return pools
 
 
 def _texts(pairs: list[Pair], convention: Convention, rng: random.Random) -> list[str]:
-    """Capital keywords and lines of C++ are habits of plain files too."""
+    """Capital keywords, colons and lines of C++ are habits of plain files too."""
     roll = rng.random() if convention == "plain" else 1
     if roll < 0.25:
         return [clean(_shouted(pair)) for pair in pairs]
-    return [pair.code if roll < 0.4 and rng.random() < 0.4 else clean(pair.text) for pair in pairs]
+    if roll < 0.4:
+        return [clean(pair.text).rstrip(":") + ":" * (pair.role == "head") for pair in pairs]
+    return [pair.code if roll < 0.55 and rng.random() < 0.4 else clean(pair.text) for pair in pairs]
 
 
 def _shouted(pair: Pair) -> str:

@@ -1,7 +1,8 @@
 """Lines that are not pseudocode: the prose of comments, and C++, both also as they are while being typed.
 
-The model-written templates in `silence/` hold one line each. `{a|b|}` is a choice, `$n` a variable in scope, `$f` a
-function, `$T` a type, `$v` a name that is not in scope and `$p` a command in pseudocode. `# ` starts a comment.
+The model-written templates in `silence/` hold one line each. `{a|b|}` is a choice, `$n` a variable in scope,
+`$f` a function, `$T` a type, `$v` a name that is not in scope, `$p` a command in pseudocode and `$c` a piece
+of C++. A line that starts with `# ` is a comment.
 """
 
 import random
@@ -20,8 +21,20 @@ from c3po.training.synthetic.world import World
 SILENCE = Path(__file__).parent / "silence"
 _HELD_OUT = 12  # one template in this many is kept for the development set
 _CHOICE = re.compile(r"\{([^{}]*\|[^{}]*)\}")
-_SLOT = re.compile(r"\$([nfTvp])")
-_TYPES = ["int", "int", "int", "double", "bool", "string", "vector<int>", "vector<string>", "map<string, int>"]
+_SLOT = re.compile(r"\$([nfTvpc])")
+_LONG_WORD = re.compile(r"(?<= )[a-z]{5,}\b")
+_BREAK = re.compile(r"(?:, |\(| (?=<<|&&|\|\|))(?=.)")
+_TYPES = [
+    "int",
+    "int",
+    "int",
+    "double",
+    "bool",
+    "string",
+    "vector<int>",
+    "vector<string>",
+    "map<string, int>",
+]
 _JOINS = [", ", "; ", ". ", " - ", ": ", ", so ", ", but ", " because ", " and ", ", since "]
 
 
@@ -44,6 +57,7 @@ class Negatives:
         self.rng = rng
         self.remarks = templates("*.prose", development)
         self.code = templates("*.code", development)
+        self._words = _LONG_WORD.findall(" ".join([*self.remarks, *(pair.text for pair in pairs[::20])]))
 
     def prose(self) -> Sample:
         rng, world = self.rng, World(self.rng)
@@ -53,6 +67,8 @@ class Negatives:
             if rng.random() < 0.5:  # a later line of a paragraph
                 words = text.split()
                 text = " ".join(words[rng.randrange(len(words) // 2 + 1) :])
+        if rng.random() < 0.3:  # prose can be about anything
+            text = _LONG_WORD.sub(lambda match: rng.choice([match[0], rng.choice(self._words)]), text)
         text = rng.choice([text, _lowered(text), text[0].upper() + text[1:]])
         return Sample(text + "." * (text[-1].isalnum() and rng.random() < 0.25), world.scope(True))
 
@@ -67,6 +83,8 @@ class Negatives:
             text += " {" * (text.endswith(")") and rng.random() < 0.6)
             if rng.random() < 0.4:
                 text = re.sub(r"(?<![\w.>:])\w+", lambda m: "std::" * (m[0] in library.HEADERS) + m[0], text)
+        if rng.random() < 0.1 and (breaks := list(_BREAK.finditer(text))):  # a later line of a statement
+            text = text[rng.choice(breaks).end() :]
         if rng.random() < 0.1:
             text = re.sub(r" ?([-+*/%<>=(),;]) ?", r"\1", text)
         # The names of real code often come from headers that we cannot see.
@@ -93,7 +111,7 @@ class Negatives:
                 return self.rng.choice([world.record, world.add({}, None).capitalize()])
         pair = self.rng.choice(self.pairs)
         world.declared |= {name: found for name in pair.scope.names() if (found := pair.scope.lookup(name))}
-        return _lowered(pair.text)
+        return _lowered(pair.text) if slot == "p" else " ".join(pair.code.split()[:6]).rstrip(";")
 
 
 def _lowered(text: str) -> str:
