@@ -74,6 +74,11 @@ def ghost(translator, text, **options):
         ),
         ("$// read m\n// read n$", "// read m\n// read n\nint m = 0;\ncin >> m;\ncin >> n;"),
         ("$// read m\nn++;\n// read m$", "// read m\nint m = 0;\ncin >> m;\nn++;\n// read m\ncin >> m;"),
+        (
+            "$if n > 0\n    read n\nelse\n    n++;\n    n++;",
+            "if (n > 0) {\n    cin >> n;\n} else {\n    n++;\n    n++;\n}",
+        ),
+        ("$read n\n\nread m$", "cin >> n;\n\nint m = 0;\ncin >> m;"),
         ("$if (n)\n    read n\n    read n$", "if (n) {\n    cin >> n;\n    cin >> n;\n}"),
         ("if (n)\n    $read m", "if (n)\n    {\n        int m = 0;\n        cin >> m;\n    }"),
         (f"$read n\n{TOO_LONG}\nread n$", f"cin >> n;\n{TOO_LONG}\ncin >> n;"),

@@ -51,7 +51,8 @@ def neighbour(document: Document, line: int, step: int) -> str:
 def is_statement(code: str) -> bool:
     """Whether code is finished C++, whatever its names. A declaration may not be: `read n;` is one."""
     fragment = parse_line(code)
-    return code.endswith(";") and fragment.ok and fragment.kind != "declaration"
+    is_message = bool(re.match(r'(?!return|throw)\w+\s+"', code))  # the grammar takes `print` for a macro
+    return code.endswith(";") and fragment.ok and fragment.kind != "declaration" and not is_message
 
 
 def is_end_marker(text: str) -> bool:

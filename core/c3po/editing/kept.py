@@ -7,7 +7,7 @@ from c3po.cpp.syntax import lex
 from c3po.editing.cues import carries_on, code_of
 from c3po.editing.document import Document
 from c3po.editing.passage import Passage
-from c3po.program import Statement, walk
+from c3po.program import Line, Statement, walk
 
 _PLACEHOLDER = re.compile(r"\s*c3po_kept_(\d+)_(\d+);")
 
@@ -34,31 +34,32 @@ def set_aside(
     stretches.reverse()
 
     def visit(siblings: list[Statement]) -> list[Statement]:
-        result = []
+        result, added = (
+            list[Statement](),
+            list[Statement](),
+        )  # added declarations stay with the line after them
         for statement in siblings:
-            line = statement.line
-            is_attached = line is None or line.role == "case" or carries_on(line.text) or line.role == "until"
-            while (
-                line
-                and stretches
-                and stretches[-1].start <= line.number
-                and (not is_attached or line.number in hidden)
-            ):
-                result.append(placeholder(stretches.pop()))
-            if line is None or line.number not in hidden:
+            if (line := statement.line) is None:
+                added.append(statement)
+                continue
+            is_attached = line.role in ("case", "until") or carries_on(line.text)
+            if line.number in hidden or not is_attached:
+                while stretches and stretches[-1].start < line.number:
+                    result.append(placeholder(stretches.pop()))
+            result += added
+            added.clear()
+            if line.number not in hidden:
                 result.append(replace(statement, body=visit(statement.body)))
-        return result
+            elif stretches and stretches[-1].start == line.number:
+                result.append(placeholder(stretches.pop()))
+        return result + added
 
     return visit(statements) + [placeholder(stretch) for stretch in reversed(stretches)]
 
 
 def _stretches(document: Document, passage: Passage, kept: frozenset[int]) -> list[range]:
     """Whole statements, comments and blank lines among the kept lines."""
-    frames = {
-        line.number
-        for line in walk(passage.lines)
-        if line.role in ("until", "case") or any(inner.number not in kept for inner in walk(line.body))
-    }
+    frames = {line.number for line in walk(passage.lines) if _is_frame(document, line, kept)}
     found: list[range] = []
     start, depth = None, 0
     for number in range(passage.first, passage.last + 1):
@@ -74,3 +75,12 @@ def _stretches(document: Document, passage: Passage, kept: frozenset[int]) -> li
             found.append(range(start, number + 1))
             start = None
     return found
+
+
+def _is_frame(document: Document, line: Line, kept: frozenset[int]) -> bool:
+    """Whether a line must be rendered: it holds translated lines, or its body needs braces that it lacks."""
+    if line.role in ("until", "case") or any(inner.number not in kept for inner in walk(line.body)):
+        return True
+    body = [inner for inner in line.body if inner.text]
+    rows = range(line.number, body[0].number + 1) if len(body) > 1 else ()
+    return bool(rows) and not any("{" in lex(code_of(document, row)) for row in rows[:-1])
