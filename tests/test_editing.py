@@ -117,6 +117,7 @@ def test_selection_may_cross_functions(translator):
         "$",
         "$cin >> n;",
         "$print(n);",
+        "$Q_OBJECT",
         "$inline bool\nempty() const;",
         "$n++;  // read n",
         "$cout << n\n     << n;",

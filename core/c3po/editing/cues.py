@@ -23,6 +23,7 @@ _BREAKS_OFF = re.compile(r"(?:<<|>>|&&|\|\||[(\[,=?]|\s[-+*/%&|^<>])$")
 _SPECIFIER = re.compile(
     r"(?:inline|static|extern|template|typename|virtual|explicit|friend|constexpr|noexcept)\b"
 )
+_MACRO = re.compile(r"(?!END)[A-Z0-9]*_[A-Z0-9_]+$")
 _DOCUMENTATION = re.compile(r"[/!]|\s*[@\\][a-z]{2}")
 _NOTE = re.compile(
     r"\s*(?:TODO|FIXME|XXX|HACK|NOTE|BUG|NOLINT\w*|(?i:todo|fixme|note|nb|c3po)\s*[:(]|clang-)"
@@ -94,7 +95,7 @@ def may_be_pseudocode(document: Document, line: int) -> bool:
     ):
         return False
     is_tail = code.rstrip("; {").endswith(")") and code.count(")") > code.count("(") + code[:4].count(")")
-    if is_tail or _SPECIFIER.match(code) or len(code) > MAX_LINE and code[-1] in ";{}":
+    if is_tail or _SPECIFIER.match(code) or _MACRO.match(code) or len(code) > MAX_LINE and code[-1] in ";{}":
         return False
     return line not in document.opaque and not is_inside_statement(document, line)
 
