@@ -36,7 +36,6 @@ _SHARES = {"generated": 0.17, "written": 0.2, "human": 0.03, "prose": 0.35, "cpp
 _WORD = re.compile(r"[A-Za-z]{2,}")
 _PLAIN = re.compile(r"[\w ]+")
 _BEGUN = {_PROSE: 0.3, _CPP: 0.7}  # the share of lines that are cut short
-_DROPOUT = 0.25  # of the features, so that no line is learnt by heart
 
 
 def fit_classifier(data: Path, out: Path, seed: int, sample: int = 60_000) -> None:
@@ -55,7 +54,7 @@ def fit_classifier(data: Path, out: Path, seed: int, sample: int = 60_000) -> No
     words |= _common([_WORD.findall(remark) for remark in negatives.remarks], 6)
     pairs = [roughen(pair, rng) for pair in [*generated, *rng.choices(written, k=counts["written"])]] + human
     lines = (
-        (_thinned(line_features(clean(text), _unsettled(text, scope, rng), words), rng), label)
+        (line_features(clean(text), _unsettled(text, scope, rng), words), label)
         for (text, scope), label in _lines(pairs, negatives, counts)
     )
     texts = [
@@ -63,7 +62,7 @@ def fit_classifier(data: Path, out: Path, seed: int, sample: int = 60_000) -> No
         *spoc_files(programs[: counts["files"]], rng),
     ]
     conventions = ((file_features(text), CONVENTIONS.index(convention)) for text, convention in texts)
-    Classifier(frozenset(words), _fit(lines, 2**17, 0.3), _fit(conventions, 2**15, 5.0)).save(out)
+    Classifier(frozenset(words), _fit(lines, 2**17, 0.2), _fit(conventions, 2**15, 5.0)).save(out)
 
 
 def _generated(seed: int, count: int) -> dict[str, list[Pair]]:
@@ -122,10 +121,6 @@ def _unsettled(text: str, scope: Scope, rng: random.Random) -> Scope:
 @cache
 def _names() -> frozenset[str]:
     return frozenset(word for kind, words in word_lists().items() if kind != "messages" for word in words)
-
-
-def _thinned(features: Features, rng: random.Random) -> Features:
-    return {name: value / (1 - _DROPOUT) for name, value in features.items() if rng.random() >= _DROPOUT}
 
 
 def _fit(rows: Iterable[tuple[Features, int]], size: int, freedom: float) -> Weights:
