@@ -1,5 +1,6 @@
 """The whole pipeline behind one class."""
 
+import re
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
@@ -47,7 +48,7 @@ class Translator:
         if not snippet:
             return search(self.drafter(text, convention), budget, read_tests(tests) if tests else None, progress)
         lines, problems = read_layout(text)
-        statements, _ = self.choose(lines, Scope(), convention or self._convention(lines))
+        statements, _ = self.choose(lines, Scope(), convention or self._convention(text, lines))
         rendered = render(statements, Style(), comments=False)
         code = "".join(line + "\n" for line, _ in rendered)
         return Translation(code, statements, [origin for _, origin in rendered], _sorted(problems, statements))
@@ -55,7 +56,7 @@ class Translator:
     def drafter(self, text: str, convention: Convention | None = None) -> Callable[[Mapping[Line, str]], Translation]:
         """A function that drafts the whole program, with some of its lines pinned to given code."""
         lines, problems = read_layout(text)
-        selector = Selector(self.lines, Scope(), convention or self._convention(lines))
+        selector = Selector(self.lines, Scope(), convention or self._convention(text, lines))
 
         def draft(pins: Mapping[Line, str]) -> Translation:
             statements, inference = selector.select(lines, pins)
@@ -70,7 +71,9 @@ class Translator:
         return Selector(self.lines, scope, convention, snippet=True).select(lines, {})
 
     def _convention(self, lines: list[Line]) -> Convention:
-        return self.classifier.convention([line.text for line in walk(lines) if line.text])
+        found = self.classifier.convention([line.text for line in walk(lines) if line.text])
+        # The classifier sees no braces, and SPoC's `main` has none.
+        return "plain" if found == "spoc" and re.search(r"main\(\)\s*\{", text) else found
 
 
 def _sorted(messages: list[Message], statements: list[Statement]) -> list[Message]:

@@ -25,7 +25,7 @@ from c3po.render.includes import missing
 if TYPE_CHECKING:
     from c3po.translator import Translator
 
-_LIKELY = 0.6  # that a comment is pseudocode; a bare line must be so clearly
+_LIKELY = 0.7  # that a comment is pseudocode; a bare line must be so clearly
 _CONFIDENT = 0.4  # that its translation is right
 _DEFINITIONS = frozenset({"function_definition", "struct_specifier", "class_specifier", "enum_specifier"})
 _DECLARATIONS = frozenset({"declaration", "field_declaration", "alias_declaration", "type_definition"})

@@ -18,7 +18,7 @@ _OPERATORS = frozenset("+-*/%")
 _SIGNS = "= == != <> < > <= >= , : ; && || ? ← := <- += -= *="
 _BEFORE_GROUP = frozenset(f"{_SIGNS} ( to than is be as equals print output display return if while value assign add set".split())
 _AFTER_GROUP = frozenset(f"{_SIGNS} ) . is to and or then do else inclusive exclusive equals print if".split())
-_PROPERTIES = library.MEMBER_NAMES - {"first", "second"} | {"len", "append", "pb", "keys", "values", "items"}
+_PROPERTIES = library.MEMBER_NAMES - {"first", "second"} | {"fi", "se", "len", "append", "pb", "keys", "values", "items"}
 _KINDS = {
     **dict.fromkeys(("short", "unsigned", "size_t", "unsigned short", "unsigned char"), "int"),
     **dict.fromkeys(("long", "unsigned long", "unsigned long long", "__int128"), "long long"),
@@ -76,6 +76,8 @@ def _group_end(tokens: list[Token], start: int, operators: frozenset[str]) -> in
         is_wrapped &= depth > 0 or token is tokens[start]
         depth += (token.text == "(") - (token.text == ")")
         signs += token.text in operators
+    if start > 1 and tokens[start - 2].raw.lower() in ("ceil", "ceiling", "round"):  # of a real quotient
+        return start
     if tokens[start - 1].text == "to" and tokens[end - 1].text == "1":  # "to n - 1" becomes `< n`
         return start
     is_worth = signs > 1 or (signs == 1 and tokens[start - 1].text == "(" and after == ")")

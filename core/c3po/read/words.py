@@ -15,6 +15,7 @@ _PIECE = re.compile(
     re.VERBOSE,
 )
 _FIELD = re.compile(r"(?<!\{)\{([^{}]+)\}")
+_PRODUCT = re.compile(r"(\d+)([a-ce-zA-CE-Z])")  # 2n, but not the 2d of a table
 _ONE_CHARACTER = re.compile(r"[\x00-\x7f]|\\.")
 
 
@@ -36,6 +37,8 @@ def split_words(line: str, is_name: Callable[[str], object] = lambda _: False) -
             words += _format_string(text[1:-1], spaced)
         elif kind == "string":
             words.append(_literal(text[1:-1], text[0] == "'", spaced))
+        elif kind == "word" and (product := _PRODUCT.fullmatch(text)) and is_name(product[2]):
+            words += [Word(product[1], "number", spaced), Word("*", "symbol", False), Word(product[2], "word", False)]
         elif text == "::" and words and words[-1].text == "std":
             words.pop()
         else:

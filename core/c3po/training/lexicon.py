@@ -1,7 +1,7 @@
 """Fits what a model knows before its network trains: the vocabulary and the copy tagger."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise, product
 from typing import get_args
 
@@ -14,9 +14,8 @@ from c3po.cpp.syntax import lex
 from c3po.generate.network import Config
 from c3po.generate.vocabulary import FIRST_INPUTS, FIRST_OUTPUTS, JOINT, Query, Vocabulary, line_features, token_features
 from c3po.program import Convention, Role
-from c3po.read.words import split_words
 from c3po.training.pair import Example
-from c3po.training.synthetic.grammar import Grammar, Parts
+from c3po.training.synthetic.grammar import Grammar
 from c3po.training.targets import is_writable, outputs_of
 
 _MERGES = 150
@@ -72,9 +71,7 @@ def fit_vocabulary(examples: Sequence[Example], grammar: Grammar, config: Config
             words[token.raw.lower()] += not label and (is_word or not is_taggable(token))
     for token in {t._replace(text="", raw="") for example in examples for t in example.query.tokens}:
         features.update(name for tag, guess in product(range(3), (False, True)) for name in token_features(token, tag, guess))
-    phrasings = [p for rules in grammar.rules.values() for rule in rules for p in rule.phrasings if not p.held_out]
-    for phrasing in [*phrasings, *(p for options in grammar.words.values() for p in options)]:
-        words.update(dict.fromkeys(_words_in(phrasing.parts), 2))
+    words.update(dict.fromkeys(grammar.word_counts, 2))
     inputs = [*(start.inputs if start else FIRST_INPUTS), *sorted(features), *(w for w, count in words.most_common() if count >= 2)]
     singles = Counter(output for outputs in targets for output in outputs if is_writable(output))
     singles.update(part for rules in grammar.rules.values() for rule in rules for part in lex(rule.code) if is_writable(part))
@@ -104,14 +101,6 @@ def _merges(targets: list[list[str]]) -> list[str]:
             merged[tuple(joined.strip("\0").split("\0"))] += count
         runs = merged
     return merges
-
-
-def _words_in(parts: Parts) -> Iterable[str]:
-    for part in parts:
-        if not isinstance(part, str):
-            yield from (word for option in part for word in _words_in(option))
-        elif part[0] not in "$@":
-            yield from (word.text.lower() for word in split_words(part) if word.kind in ("word", "symbol"))
 
 
 def _is_standard(name: str) -> bool:

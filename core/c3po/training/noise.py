@@ -3,17 +3,21 @@
 import random
 import re
 from dataclasses import replace
+from functools import cache
 
 from c3po.cpp.syntax import lex
 from c3po.read.text import LITERAL
 from c3po.read.tokens import Token
 from c3po.training.pair import Example, Pair
+from c3po.training.synthetic.world import word_lists
 
 _WORD = re.compile(rf"{LITERAL.pattern} | (?<![\w.\[])(?P<word>[A-Za-z]\w*)", re.VERBOSE)
 _OPENERS = ["now", "then", "next", "next,", "finally", "finally,", "first,", "also", "just", "we", "now we", "lastly,", "after that,", "at the end,", "simply", "please", "and", "let's", "go ahead and", "to start,", "afterwards"]  # fmt: skip
 _BEFORE_THE = re.compile(r"\b(?:to|of|from|by|in|into|onto|than|with|and|if|while|set|print|show|display|output|read|add|get|return|increase|sort|for|is) $")
 _TYPE_WORD = re.compile("int|long|string|char|bool|double|vector|array")
 _STRANGE = "qzxjkvwqzxjkvw"  # stands for a word that the model has never seen
+_NAME_SHAPES = ("word", "word", "word compound", "word letter", "word capital", "chain")
+_NOT_A_NAME = ("", "", "")
 _ENGLISH = re.compile(r"[a-z]{2,} [a-z]{2,}")
 
 
@@ -74,6 +78,7 @@ def blur(example: Example, rng: random.Random) -> Example:
             query = query._replace(tokens=(*query.tokens[:at], strange, *query.tokens[at + 1 :]))
     if rng.random() < 0.15 and query.convention != "spoc":
         query = query._replace(tokens=tuple(_shadowing(token, code, rng) for token in query.tokens))
+    query = query._replace(tokens=tuple(_in_other_scope(token, code, rng) for token in query.tokens))
     if query.role in ("statement", "head") and rng.random() < 0.12:
         query = query._replace(role="open")
     if "for" not in code and "cout" not in code and rng.random() < 0.3:
@@ -83,6 +88,36 @@ def blur(example: Example, rng: random.Random) -> Example:
         elif query.convention == "plain" and not sets_new_name and rng.random() < 0.3:
             query = query._replace(convention="spoc")
     return Example(query, code)
+
+
+def _in_other_scope(token: Token, code: tuple[str, ...], rng: random.Random) -> Token:
+    """A name may look any way, and a word such as "a", "sum" or "first" may also be a name that the line does not mean."""
+    if token.match == "exact" and token.shape in _NAME_SHAPES and token.kinds[0] not in ("type", "function"):
+        kinds = token.kinds
+        if not {"int", "long"}.intersection(code) and rng.random() < 0.2:
+            outer, inner, third = ({"int": "long long", "long long": "int"}.get(kind, kind) for kind in kinds)
+            kinds = outer, inner, third
+        return token._replace(shape=rng.choice(_NAME_SHAPES) if rng.random() < 0.15 else token.shape, kinds=kinds)
+    kinds = _likely_names().get(token.text, _NOT_A_NAME)
+    if kinds[0] and not token.match and rng.random() < 0.07 and token.text not in code:
+        return token._replace(match="member" if rng.random() < 0.15 else "exact", kinds=kinds)
+    return token
+
+
+@cache
+def _likely_names() -> dict[str, tuple[str, str, str]]:
+    lists = word_lists()
+    kinds = {
+        "functions": ("function", "void", ""),
+        "containers": ("vector", "int", ""),
+        "flags": ("bool", "", ""),
+        "strings": ("string", "", ""),
+        "characters": ("char", "", ""),
+        "nouns": ("int", "", ""),
+        "members": ("int", "", ""),
+        "numbers": ("int", "", ""),
+    }
+    return {name: kind for group, kind in kinds.items() for name in lists[group]}
 
 
 def _shadowing(token: Token, code: tuple[str, ...], rng: random.Random) -> Token:

@@ -44,7 +44,7 @@ def is_input(site: Site, node: Node) -> bool:
     parent, call = node.parent, call_around(node)
     if call:
         return called(call) == "getline" and arguments(call)[1:2] == [node]
-    if parent is None or operator(parent) != ">>" or child(parent, "right") != node:
+    if parent is None or operator(parent) != ">>" or child(parent, "right") != node or text(node) == "ws":
         return False
     stream = chain = parent
     while operator(stream) == ">>":

@@ -3,13 +3,12 @@
 import re
 import subprocess
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 
 from c3po.cpp.types import Type, spell
 from c3po.training.pair import Pair
 from c3po.training.synthetic.generator import DeadEnd, Generator
-from c3po.training.synthetic.grammar import Parts, Rule, load_grammar
+from c3po.training.synthetic.grammar import Rule, leaves, load_grammar
 from c3po.training.synthetic.world import World
 
 _PRELUDE = """#include <bits/stdc++.h>
@@ -20,15 +19,6 @@ _WHOLE = ("stmt", "line", "head", "until", "field")
 _EXPRESSIONS = ("calc", "access", "place", "atom")
 # Holes and whole functions are completed by later stages, so they cannot be compiled alone.
 _INCOMPLETE = re.compile(r"<[^;]*\bauto\b[^;(]*>|^auto \w+[;\[]|= \{\}|^(?!else)[\w<>,&*: ]+[ &*]\w+\([^;]*$|^catch|^try|^using")
-
-
-def _slots_named(parts: Parts) -> Iterator[str]:
-    for part in parts:
-        if isinstance(part, list):
-            for option in part:
-                yield from _slots_named(option)
-        elif len(part) > 1 and part[0] in "$@":
-            yield part
 
 
 def _declaration(name: str, type_: Type) -> str:
@@ -63,7 +53,7 @@ def check(files: list[Path], show: bool = False, tries: int = 2) -> list[str]:
     cases: list[tuple[str, str]] = []
     for rule in [r for rules in grammar.rules.values() for r in rules if r.origin.split(":")[0] in names]:
         known = {f"${name}" for name in rule.slots} | {f"@{name}" for name in grammar.words}
-        used = {name for phrasing in rule.phrasings for name in _slots_named(phrasing.parts)}
+        used = {name for phrasing in rule.phrasings for name in leaves(phrasing.parts) if name[0] in "$@" and name[1:]}
         if unknown := (used | set(re.findall(r"\$[a-z]\w*", rule.code))) - known or not rule.phrasings:
             faults.append(f"{rule.origin}: no phrasing, or not defined: {unknown}")
             continue

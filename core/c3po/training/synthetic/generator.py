@@ -5,6 +5,8 @@ import re
 from dataclasses import dataclass
 from itertools import accumulate
 
+from c3po.cpp import library
+from c3po.cpp.syntax import KEYWORDS
 from c3po.cpp.types import Type, spell
 from c3po.program import Role
 from c3po.training.pair import Pair
@@ -27,6 +29,8 @@ _SLOT = re.compile(r"\$([A-Za-z]\w*)", re.ASCII)
 _CHANGED_ITEM = re.compile(r"for \(auto (?=(\w+) : .*(?:[{;] \1(?: [-+*/%^|&]?= |\+\+|--)|cin[^;]* >> \1\b))")
 _SAID_SLOT = re.compile(r"\$(\w+)\0")
 _MAX_DEPTH = 14
+_COMMONEST_WORDS = 60
+_FLATTENED = frozenset({"stmt", "line", "calc", "head"})  # common rules are soon learnt, so rare ones get more turns
 _MAX_WORDS = 28
 
 Bindings = dict[str, Type]
@@ -51,6 +55,9 @@ class Generator:
         self.rng = random.Random(seed)
         self.development = development
         self._rules: dict[tuple[str, Type | None, str], tuple[list[Rule], list[float]]] = {}
+        # Any word of the tables may be somebody's variable, apart from the commonest.
+        counts = grammar.word_counts.most_common()[_COMMONEST_WORDS:]
+        self._words = [word for word, _ in counts if len(word) > 3 and word.isascii() and word.isalpha() and word not in KEYWORDS | library.NAMES]
         self._start("student")
 
     def pair(self) -> Pair:
@@ -75,8 +82,8 @@ class Generator:
 
     def _start(self, style: str) -> None:
         self.style = style
-        self.world = World(self.rng)
-        self._held_out = False
+        self.world = World(self.rng, self._words)
+        self._held_out = self._has_calc = False
 
     def _pair(self, piece: _Piece, role: Role) -> Pair:
         world = self.world
@@ -89,9 +96,10 @@ class Generator:
         if depth > _MAX_DEPTH:
             raise DeadEnd(category)
         if category == "expr":
-            # The deeper an expression stands, the likelier it is a plain name or literal.
-            simple = self.rng.random() < min(0.55 + 0.13 * depth, 0.93)
+            # Most lines have one computed value, and few have more.
+            simple = self.rng.random() < (0.85 if self._has_calc else 0.45 + 0.08 * depth)
             category = "atom" if simple or not self._fitting("calc", type_)[0] else "calc"
+        self._has_calc |= category == "calc" and type_ != Type("bool")
         if name := self._built_in(category, type_, siblings):
             return _Piece(name, f'"{name}"' if category == "words" else name)
         rules, weights = self._fitting(category, type_)
@@ -143,7 +151,7 @@ class Generator:
                 if (not rule.only or self.style in rule.only)
                 and (not rule.type or not type_ or _unify(rule.type, type_, rule, {}))
             ]
-            self._rules[key] = rules, list(accumulate(rule.weight * self._appeal(rule) for rule in rules))
+            self._rules[key] = rules, list(accumulate(rule.weight ** (0.7 if category in _FLATTENED else 1) * self._appeal(rule) for rule in rules))
         return self._rules[key]
 
     def _appeal(self, rule: Rule) -> float:

@@ -2,13 +2,17 @@
 
 import re
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cached_property
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from c3po.cpp.types import Type
 from c3po.errors import C3POError
 from c3po.program import Convention
+from c3po.read.text import clean
+from c3po.read.words import split_words
 
 TABLES = Path(__file__).parent / "tables"
 STYLES: dict[str, Convention] = {
@@ -63,6 +67,20 @@ class Grammar:
     rules: dict[str, list[Rule]] = field(default_factory=lambda: defaultdict(list))
     words: dict[str, list[Phrasing]] = field(default_factory=lambda: defaultdict(list))
     sets: dict[str, list[Type]] = field(default_factory=dict)
+
+    @cached_property
+    def word_counts(self) -> Counter[str]:
+        """How many times the phrasings that are trained on hold each word and symbol."""
+        lists = [*(rule.phrasings for rules in self.rules.values() for rule in rules), *self.words.values()]
+        texts = (text for phrasings in lists for each in phrasings if not each.held_out for text in leaves(each.parts))
+        words = (word for text in texts if text[0] not in "$@" for word in split_words(clean(text)))
+        return Counter(word.text.lower() for word in words if word.kind in ("word", "symbol"))
+
+
+def leaves(parts: Parts) -> Iterator[str]:
+    """The texts, slots and word lists of a phrasing, through all its choices."""
+    for part in parts:
+        yield from [part] if isinstance(part, str) else (text for option in part for text in leaves(option))
 
 
 def load_grammar(files: list[Path] | None = None) -> Grammar:

@@ -20,8 +20,8 @@ def word_lists() -> dict[str, list[str]]:
 
 
 class World:
-    def __init__(self, rng: random.Random) -> None:
-        self.rng = rng
+    def __init__(self, rng: random.Random, words: list[str]) -> None:
+        self.rng, self._words = rng, words
         self.declared: dict[str, Type] = {}
         self.undeclared: dict[str, Type] = {}  # set by the line, but declared nowhere
         self.bound: dict[str, Type] = {}  # declared by the line itself
@@ -78,8 +78,10 @@ class World:
 
     def _name(self, kind: str) -> str:
         roll = self.rng.random()
-        if kind and roll < (0.9 if kind == "counters" else 0.7):
+        if kind and roll < (0.9 if kind == "counters" else 0.58):
             name = self._word(kind)
+        elif roll < 0.73:
+            name = self.rng.choice(self._words)
         elif roll < 0.8:
             name = self._word("nouns")
         elif roll < 0.85:
