@@ -51,7 +51,11 @@ def test_tokens_carry_their_types():
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
-@given(st.lists(st.sampled_from([*"[]().,+-*/\\ ←é😀", "i", "grid", "head", "next", "1", "->", "x"]), max_size=30))
+@given(
+    st.lists(
+        st.sampled_from([*"[]().,+-*/\\ ←é😀", "i", "grid", "head", "next", "1", "->", "x"]), max_size=30
+    )
+)
 def test_no_text_is_lost(pieces):
     line = clean(" ".join(pieces[:3]) + "".join(pieces[3:]))
     assert "".join(token.raw for token in tokenise(line, SCOPE)).replace(" ", "") == line.replace(" ", "")

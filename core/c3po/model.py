@@ -2,18 +2,20 @@
 
 import json
 import zlib
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-import torch
+import numpy as np
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save
+from safetensors.numpy import load_file, save
 
 from c3po.copy.tagger import Tagger
 from c3po.errors import C3POError
 from c3po.files import write_atomically
-from c3po.generate.network import Config, Network
+from c3po.generate.beam import Array
+from c3po.generate.config import Config
 from c3po.generate.vocabulary import FIRST_INPUTS, FIRST_OUTPUTS, Vocabulary
 
 SHIPPED = Path(__file__).parent / "weights"
@@ -22,18 +24,23 @@ FORMAT = 1
 
 @dataclass
 class Model:
-    network: Network
+    config: Config
+    weights: dict[str, Array]  # the network's, in half precision
+    graphs: dict[str, bytes]  # the network's serving functions as ONNX, without weights
     vocabulary: Vocabulary
     tagger: Tagger
     calibration: dict[str, float] = field(default_factory=dict)  # see choose/confidence.py
     training: dict[str, Any] = field(default_factory=dict)  # how it was trained, for the record
 
     def save(self, folder: Path) -> None:
-        tensors = {name: weights.cpu().half() for name, weights in self.network.state_dict().items()}
-        tensors["tree"] = torch.tensor(self.tagger.nodes, dtype=torch.float64)
+        arrays = self.weights | {
+            f"{name}.onnx": np.frombuffer(graph, np.uint8) for name, graph in self.graphs.items()
+        }
+        arrays["tree"] = np.array(self.tagger.nodes, np.float64)
+        arrays["checksum"] = np.array([_checksum(arrays.values())], np.int64)
         description = {
             "format": FORMAT,
-            "config": asdict(self.network.config),
+            "config": asdict(self.config),
             "training": self.training,
             "calibration": self.calibration,
             "inputs": self.vocabulary.inputs,
@@ -42,7 +49,7 @@ class Model:
             "copy_shapes": self.tagger.shapes,
         }
         entries = (f" {json.dumps(key)}: {json.dumps(value)}" for key, value in description.items())
-        write_atomically(folder / "weights.safetensors", save(tensors | {"checksum": _checksum(tensors)}))
+        write_atomically(folder / "weights.safetensors", save(arrays))
         write_atomically(folder / "model.json", ("{\n" + ",\n".join(entries) + "\n}\n").encode())
 
     @classmethod
@@ -51,7 +58,7 @@ class Model:
             return cls._load(folder)
         except OSError as error:
             raise C3POError(f"{folder}: cannot read the model: {error}") from error
-        except (ValueError, LookupError, TypeError, AttributeError, RuntimeError, SafetensorError) as error:
+        except (ValueError, LookupError, TypeError, AttributeError, SafetensorError) as error:
             cause = " ".join(str(error).split())[:120]
             raise C3POError(f"{folder}: the model is damaged ({type(error).__name__}: {cause})") from error
 
@@ -59,19 +66,28 @@ class Model:
     def _load(cls, folder: Path) -> "Model":
         description = json.loads((folder / "model.json").read_bytes())
         if description["format"] != FORMAT:
-            raise C3POError(f"{folder}: the model has format {description['format']}; upgrade C3PO to read it")
-        tensors = load_file(folder / "weights.safetensors")
-        if tensors.pop("checksum") != _checksum(tensors):
+            raise C3POError(
+                f"{folder}: the model has format {description['format']}; upgrade C3PO to read it"
+            )
+        arrays = load_file(folder / "weights.safetensors")
+        if arrays.pop("checksum")[0] != _checksum(arrays.values()):
             raise ValueError("the weights do not match their checksum")
+        config = Config(**description["config"])
+        if arrays["readout"].shape != (config.outputs, config.width):
+            raise ValueError("the weights are of another model")
         if tuple(description["inputs"][:3] + description["outputs"][:3]) != FIRST_INPUTS + FIRST_OUTPUTS:
             raise ValueError("a vocabulary is missing")
-        nodes = [(int(f), t, int(left), int(right), share) for f, t, left, right, share in tensors.pop("tree").tolist()]
-        network = Network(Config(**description["config"]))
-        network.load_state_dict(tensors)
-        vocabulary = Vocabulary(description["inputs"], description["outputs"], network.config.outputs)
+        nodes = [
+            (int(f), t, int(left), int(right), share)
+            for f, t, left, right, share in arrays.pop("tree").tolist()
+        ]
+        graphs = {name: arrays.pop(f"{name}.onnx").tobytes() for name in ("encode", "step")}
+        vocabulary = Vocabulary(description["inputs"], description["outputs"], config.outputs)
         tagger = Tagger(description["copy_words"], description["copy_shapes"], nodes)
-        return cls(network.eval(), vocabulary, tagger, description["calibration"], description["training"])
+        return cls(
+            config, arrays, graphs, vocabulary, tagger, description["calibration"], description["training"]
+        )
 
 
-def _checksum(tensors: dict[str, torch.Tensor]) -> torch.Tensor:
-    return torch.tensor(sum(zlib.crc32(tensor.numpy().tobytes()) for tensor in tensors.values()))
+def _checksum(arrays: Iterable[Array]) -> int:
+    return sum(zlib.crc32(array.tobytes()) for array in arrays)

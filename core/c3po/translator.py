@@ -29,7 +29,12 @@ class Translator:
     when a GPU fails and the CPU takes over. Bad input and damaged models raise `c3po.C3POError`.
     """
 
-    def __init__(self, model: Path | str | None = None, device: str = "auto", notify: Callable[[str], None] | None = None) -> None:
+    def __init__(
+        self,
+        model: Path | str | None = None,
+        device: str = "auto",
+        notify: Callable[[str], None] | None = None,
+    ) -> None:
         folder = Path(model) if model else SHIPPED
         self.lines = LineModel(Model.load(folder), pick_device(device), notify or warnings.warn)
         self.classifier = Classifier.load(folder)
@@ -46,14 +51,20 @@ class Translator:
     ) -> Translation:
         """A whole program, checked with at most `budget` compiler runs; or with `snippet`, just the lines."""
         if not snippet:
-            return search(self.drafter(text, convention), budget, read_tests(tests) if tests else None, progress)
+            return search(
+                self.drafter(text, convention), budget, read_tests(tests) if tests else None, progress
+            )
         lines, problems = read_layout(text)
         statements, _ = self.choose(lines, Scope(), convention or self._convention(text, lines))
         rendered = render(statements, Style(), comments=False)
         code = "".join(line + "\n" for line, _ in rendered)
-        return Translation(code, statements, [origin for _, origin in rendered], _sorted(problems, statements))
+        return Translation(
+            code, statements, [origin for _, origin in rendered], _sorted(problems, statements)
+        )
 
-    def drafter(self, text: str, convention: Convention | None = None) -> Callable[[Mapping[Line, str]], Translation]:
+    def drafter(
+        self, text: str, convention: Convention | None = None
+    ) -> Callable[[Mapping[Line, str]], Translation]:
         """A function that drafts the whole program, with some of its lines pinned to given code."""
         lines, problems = read_layout(text)
         selector = Selector(self.lines, Scope(), convention or self._convention(text, lines))
@@ -66,11 +77,13 @@ class Translator:
 
         return draft
 
-    def choose(self, lines: list[Line], scope: Scope, convention: Convention = "plain") -> tuple[list[Statement], Inference]:
+    def choose(
+        self, lines: list[Line], scope: Scope, convention: Convention = "plain"
+    ) -> tuple[list[Statement], Inference]:
         """The C++ of lines that go into an existing file, where `scope` is visible."""
         return Selector(self.lines, scope, convention, snippet=True).select(lines, {})
 
-    def _convention(self, lines: list[Line]) -> Convention:
+    def _convention(self, text: str, lines: list[Line]) -> Convention:
         found = self.classifier.convention([line.text for line in walk(lines) if line.text])
         # The classifier sees no braces, and SPoC's `main` has none.
         return "plain" if found == "spoc" and re.search(r"main\(\)\s*\{", text) else found

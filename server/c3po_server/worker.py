@@ -1,6 +1,7 @@
 """The one thread that loads and runs the model."""
 
 import asyncio
+import gc
 import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -36,11 +37,12 @@ class Worker:
 
     def _load(self, options: Options) -> None:
         try:
-            from c3po.translator import Translator  # importing PyTorch takes seconds
+            from c3po.translator import Translator  # slow, above all with a GPU
 
             self._translator = Translator(
                 options.model, options.device, lambda text: self._tell(text, MessageType.Warning)
             )
+            gc.freeze()  # or each collection would walk all that was loaded, in the middle of a request
         except C3POError as error:
             self._tell(str(error), MessageType.Error)
         except Exception as error:

@@ -8,6 +8,7 @@ from c3po.generate.vocabulary import Query
 from c3po.program import Status
 
 SURE = 0.85
+_CLEAR = 0.97  # a quick search does not see rivals smaller than this leaves room for
 _HOPELESS = 0.02
 _UNCALIBRATED = {"model": 0.8}
 
@@ -15,6 +16,7 @@ _UNCALIBRATED = {"model": 0.8}
 def signs(query: Query, ranked: Sequence[Ranked]) -> dict[str, float]:
     best = ranked[0]
     share = 1 / sum(math.exp(each.candidate.score - best.candidate.score) for each in ranked)
+    share = min(share, _CLEAR)
     return {
         "constant": 1.0,
         "model": _log_odds(math.exp(best.chance)),

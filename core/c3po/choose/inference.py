@@ -79,6 +79,8 @@ class Inference:
         home = self._homes.get(scope, scope)
         for variable in dict.fromkeys(site.variables.values()) if site else ():
             type_ = known.get(variable.name, _shown(variable.type))
+            if type_ == UNKNOWN and code.endswith("= {};") and "[" in line.text:  # Python's empty list
+                type_ = Type("vector", (UNKNOWN,))
             owner = body.owner(variable.name)
             if site and _is_introduced(variable, site):
                 home.declare(variable.name, type_)

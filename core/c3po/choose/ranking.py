@@ -4,22 +4,33 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
-from c3po.choose.checks import Fault, faults
+from c3po.choose.checks import Fault, faults, is_cpp
 from c3po.combine.fill import Combined, spell
 from c3po.cpp.scope import Scope
-from c3po.cpp.syntax import parse_line
+from c3po.cpp.syntax import lex, parse_line
 from c3po.generate.vocabulary import Query
 from c3po.lines import Readings
-from c3po.program import Candidate
+from c3po.program import Candidate, Line
 
 UNUSABLE = 20.0
 BREAKABLE = frozenset({"for", "while", "do", "switch"})
-_PENALTIES = {"syntax": UNUSABLE, "undeclared": 3.0, "unset": 0.0, "redeclared": 3.0, "member": 7.0, "type": 6.0}
+_PENALTIES = {
+    "syntax": UNUSABLE,
+    "undeclared": 3.0,
+    "unset": 0.0,
+    "redeclared": 3.0,
+    "member": 7.0,
+    "type": 6.0,
+}
 _INVENTED_NAME = 8.0
 _MISPLACED = 7.0
 _DROPPED = 2.5
 _EXPECTED = 0.8  # the tagger's chance above which a token must be in the code
+_NAME_AS_TEXT = 5.0
+_AS_WRITTEN = math.log(0.3)  # so it stands in only where the model has no better idea
+_UNLIKE_CPP = re.compile(r"\^|\*\*|//|<-|\[ -|\bnot\b|^[^(=]*,")  # valid there, but meant otherwise
 _OTHER_BOUND = 4.0
 _BOUND = re.compile(r"(for \([^;]*; [^;<>]+ [<>])(=?)( [^;&|]+)(?=;)")
 _SETTLED = frozenset({"inclusive", "exclusive", "inclusively", "exclusively", "including", "excluding", "range", "<", "<=", ">", ">=", "..<", "..=", "than", "times"})  # fmt: skip
@@ -42,19 +53,27 @@ class Ranked:
     unread: tuple[str, ...]  # words that the model does not know and did not copy
 
 
-def rank(query: Query, readings: Readings, place: Place, best_only: bool = False) -> list[Ranked]:
-    """Best first. With `best_only`, readings that cannot win are not looked at."""
+def rank(query: Query, readings: Readings, place: Place, margin: float) -> list[Ranked]:
+    """Best first. Readings that cannot come within `margin` of the best are not looked at."""
     ranked: dict[str, Ranked] = {}
-    for combined, chance in readings.options:
-        if best_only and any(other.candidate.score >= chance for other in ranked.values()):
+    for combined, chance in sorted(
+        [*readings.options, *_as_written(query, place)], key=lambda option: -option[1]
+    ):
+        if any(other.candidate.score - margin >= chance for other in ranked.values()):
             break
         code = spell(combined, place.scope)
         problems = list(_problems(code, combined, query, place))
         dropped = _dropped(combined, query, readings)
         score = chance - sum(penalty for _, penalty in problems) - _DROPPED * len(dropped)
-        copied = dict.fromkeys(t.raw for t, c in zip(query.tokens, readings.chances, strict=True) if t.text in combined.copied and (c > 0.5 or t.match or t.is_literal))
+        copied = dict.fromkeys(
+            t.raw
+            for t, c in zip(query.tokens, readings.chances, strict=True)
+            if t.text in combined.copied and (c > 0.5 or t.match or t.is_literal)
+        )
         candidate = Candidate(code, score, tuple(copied), dropped, tuple(text for text, _ in problems))
-        ranked.setdefault(code, Ranked(candidate, chance, tuple(w for w in readings.strange if w not in combined.copied)))
+        ranked.setdefault(
+            code, Ranked(candidate, chance, tuple(w for w in readings.strange if w not in combined.copied))
+        )
     return sorted(ranked.values(), key=lambda each: -each.candidate.score)
 
 
@@ -66,17 +85,40 @@ def with_other_bound(candidates: list[Candidate], query: Query) -> list[Candidat
         return candidates
     before, equals, limit = bound.groups()
     # "to n - 1" was written `< n`, so its other reading is `< n - 1`.
-    is_shifted = not equals and "- 1" in " ".join(token.text for token in query.tokens) and "- 1" not in best.code
+    is_shifted = (
+        not equals and "- 1" in " ".join(token.text for token in query.tokens) and "- 1" not in best.code
+    )
     flipped = f"{before}{limit} - 1" if is_shifted else before + "=" * (not equals) + limit
     code = best.code.replace(bound[0], flipped, 1)
-    other = next((each for each in candidates if each.code == code), replace(best, code=code, score=-math.inf))
+    other = next(
+        (each for each in candidates if each.code == code), replace(best, code=code, score=-math.inf)
+    )
     other = replace(other, score=max(other.score, best.score - _OTHER_BOUND))
     return [best, other, *(each for each in candidates[1:] if each.code != code)]
 
 
+def _as_written(query: Query, place: Place) -> Iterator[tuple[Combined, float]]:
+    """A line that lacks only its semicolon may well mean what it means in C++."""
+    texts = [token.text for token in query.tokens]
+    has_words = any(
+        a.shape.startswith("word") and b.shape.startswith("word") for a, b in pairwise(query.tokens)
+    )
+    code = (
+        " ".join(token.text if token.match or token.is_literal else token.raw for token in query.tokens) + ";"
+    )
+    has_own_division = "/" in texts and query.convention not in ("plain", "spoc")
+    if query.role in ("statement", "open") and not (
+        has_words or has_own_division or _UNLIKE_CPP.search(code)
+    ):
+        if is_cpp(Line(0, code), place.scope):
+            yield Combined(tuple(lex(code)), frozenset(texts)), _AS_WRITTEN
+
+
 def _problems(code: str, combined: Combined, query: Query, place: Place) -> Iterator[tuple[str, float]]:
     found = faults(code, place.scope)
-    yield from ((fault.text, penalty) for fault in found if (penalty := _penalty(fault, combined, query, place)))
+    yield from (
+        (fault.text, penalty) for fault in found if (penalty := _penalty(fault, combined, query, place))
+    )
     if any(fault.kind == "syntax" for fault in found):
         return
     fragment = parse_line(code)
@@ -89,6 +131,16 @@ def _problems(code: str, combined: Combined, query: Query, place: Place) -> Iter
     if code.startswith("else") and not place.may_be_else:
         yield "there is no 'if' before this 'else'", _MISPLACED
     words = set(combined.parts)
+    for token in query.tokens:
+        is_name = token.shape.startswith("word") and (
+            token.match == "exact" or token.text in words or token.raw == "it"
+        )
+        if (
+            is_name
+            and f'"{token.raw}"' in words
+            and not any(other.text == f'"{token.raw}"' for other in query.tokens)
+        ):
+            yield f"'{token.raw}' is taken as text", _NAME_AS_TEXT
     if not place.may_break and words & {"break", "continue"} and not words & BREAKABLE:
         yield "this is not inside a loop", _MISPLACED
 
@@ -98,7 +150,9 @@ def _penalty(fault: Fault, combined: Combined, query: Query, place: Place) -> fl
         return 0.0
     if fault.kind not in ("undeclared", "unset"):
         return _PENALTIES[fault.kind]
-    is_written = any(fault.name in re.findall(r"\w+", text) for text in combined.copied) or "_" in fault.name[1:]
+    is_written = (
+        any(fault.name in re.findall(r"\w+", text) for text in combined.copied) or "_" in fault.name[1:]
+    )
     if not is_written:
         return _INVENTED_NAME
     if place.names_exist:

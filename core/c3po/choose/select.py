@@ -14,13 +14,13 @@ from c3po.choose.ranking import BREAKABLE, Place, rank, with_other_bound
 from c3po.cpp.declarations import declare
 from c3po.cpp.scope import Scope
 from c3po.cpp.syntax import lex, parse_line
+from c3po.generate.beam import Effort
 from c3po.generate.vocabulary import Query
-from c3po.lines import LineModel, Readings
+from c3po.lines import QUICK, THOROUGH, LineModel, Readings
 from c3po.program import Convention, Line, Statement, walk
 from c3po.read.tokens import tokenise
 
 _PASSES = 6
-_ALTERNATIVES = 9.0  # how far below the best an alternative's score may lie
 
 
 @dataclass
@@ -31,6 +31,10 @@ class Selector:
     snippet: bool = False  # the lines go into an existing file, whose names we may not all know
     _readings: dict[Query, Readings] = field(default_factory=dict)
 
+    @property
+    def effort(self) -> Effort:
+        return QUICK if self.snippet else THOROUGH
+
     def select(self, lines: list[Line], pins: Mapping[Line, str]) -> tuple[list[Statement], Inference]:
         """A pinned line gets the given code, whatever the model prefers."""
         inference = Inference()
@@ -40,7 +44,7 @@ class Selector:
             statements = draft.run(lines)
             latest = {statement.line: statement.code for statement in walk(statements)}
             if draft.waiting:
-                self._readings |= self.model.read(draft.waiting)
+                self._readings |= self.model.read(draft.waiting, self.effort)
             elif latest == codes:
                 break
             if latest != codes:
@@ -52,10 +56,10 @@ class Selector:
     def readings(self, query: Query, waiting: list[Query] | None) -> Readings | None:
         """With `waiting`, a line that has not been decoded yet joins it instead."""
         if query not in self._readings:
-            if waiting is not None and not self.model.remembered(query):
+            if waiting is not None and not self.model.remembered(query, self.effort):
                 waiting.append(query)
                 return None
-            self._readings |= self.model.read([query])
+            self._readings |= self.model.read([query], self.effort)
         return self._readings[query]
 
     def _infer(self, statements: list[Statement]) -> Inference:
@@ -79,14 +83,21 @@ class _Pass:
         statements = []
         for line in lines:
             statement = self._statement(line, place)
-            body = self.inference.assume(statement.code, line, place.scope)
+            is_seen = (
+                bool(line.body) or line is not lines[-1] or place.scope.parent is not self.selector.outer
+            )
+            body = self.inference.assume(statement.code, line, place.scope) if is_seen else place.scope
             statement.is_block = bool(line.body) or parse_line(statement.code).is_head
             if line.body:
-                may_break = place.may_break or not statement.code or not BREAKABLE.isdisjoint(lex(statement.code))
+                may_break = (
+                    place.may_break or not statement.code or not BREAKABLE.isdisjoint(lex(statement.code))
+                )
                 statement.body = self._block(line.body, Place(body, False, may_break, place.names_exist))
             statements.append(statement)
             if line.text:
-                may_be_else = not statement.code or any("if" in lex(each.code) for each in [statement, *statement.body[-1:]])
+                may_be_else = not statement.code or any(
+                    "if" in lex(each.code) for each in [statement, *statement.body[-1:]]
+                )
                 place = replace(place, may_be_else=may_be_else)
         return statements
 
@@ -94,23 +105,35 @@ class _Pass:
         if not line.text or is_cpp(line, place.scope):
             return Statement(line.text, "verbatim", line)
         model = self.selector.model
-        query = Query(tokenise(line.text, place.scope, self.selector.convention, self._defined_by(line)), line.role, self.selector.convention)
-        if len(query.tokens) > (limit := model.model.network.config.max_source):
+        query = Query(
+            tokenise(line.text, place.scope, self.selector.convention, self._defined_by(line)),
+            line.role,
+            self.selector.convention,
+        )
+        if len(query.tokens) > (limit := model.model.config.max_source):
             reason = f"it has {len(query.tokens)} words and symbols, and the limit is {limit}"
             return Statement("", "untranslated", line, confidence=0.0, reasons=(reason,))
         readings = self.selector.readings(query, self.waiting)
         is_draft = self.waiting is not None
         if readings is None or (is_draft and line in self.pins):
             return Statement(self.pins.get(line, self.codes.get(line, "")), "doubtful", line)
-        ranked = rank(query, readings, place, best_only=is_draft)
+        margin = 0 if is_draft else self.selector.effort.margin
+        ranked = rank(query, readings, place, margin)
+        if not ranked or ranked[0].candidate.faults or ranked[0].candidate.dropped:
+            # A sound reading may lie further down than a quick search goes.
+            ranked = rank(query, model.read([query], THOROUGH)[query], place, margin)
         if not ranked:
             return Statement("", "untranslated", line, confidence=0.0)
         confidence, status = assess(query, ranked, model.model.calibration)
-        floor = ranked[0].candidate.score - _ALTERNATIVES
-        candidates = with_other_bound([each.candidate for each in ranked if each.candidate.score >= floor], query)
+        floor = ranked[0].candidate.score - margin
+        candidates = with_other_bound(
+            [each.candidate for each in ranked if each.candidate.score >= floor], query
+        )
         code = self.pins.get(line, "" if status == "untranslated" else candidates[0].code)
         if line in self.pins:
-            chosen = next((each for each in candidates if each.code == code), replace(candidates[0], code=code))
+            chosen = next(
+                (each for each in candidates if each.code == code), replace(candidates[0], code=code)
+            )
             candidates = [chosen, *(each for each in candidates if each.code != code)]
             confidence, status = min(confidence, 1 - confidence), "doubtful"
         reasons = (
@@ -118,7 +141,9 @@ class _Pass:
             *(f"'{word}' is not a word that C3PO knows" for word in ranked[0].unread),
             *candidates[0].faults,
         )
-        return Statement(code, status, line, confidence=confidence, candidates=tuple(candidates), reasons=reasons)
+        return Statement(
+            code, status, line, confidence=confidence, candidates=tuple(candidates), reasons=reasons
+        )
 
     def _defined_by(self, line: Line) -> str:
         """The function or record that a line defines. It is in scope from the start, but the model must see it as new."""

@@ -69,14 +69,19 @@ def spell(combined: Combined, scope: Scope) -> str:
         if part in INVENTED and part not in names and part not in combined.copied:
             taken = {*combined.parts, *names.values()}
             options = [*INVENTED[part].split(), *(f"{part[1]}{number}" for number in range(2, 1000))]
-            names[part] = next((name for name in options if name not in taken and not scope.lookup(name)), part)
+            names[part] = next(
+                (name for name in options if name not in taken and not scope.lookup(name)), part
+            )
     return join_tokens([names.get(part, part) for part in combined.parts])
 
 
 def content_of(run: Sequence[Token]) -> str:
     """The text that a run of tokens puts inside a literal."""
     pieces = (token.text[1:-1] if token.shape.startswith(("string", "char")) else token.raw for token in run)
-    return "".join(" " * (token.spaced and at > 0) + piece for at, (token, piece) in enumerate(zip(run, pieces, strict=True)))
+    return "".join(
+        " " * (token.spaced and at > 0) + piece
+        for at, (token, piece) in enumerate(zip(run, pieces, strict=True))
+    )
 
 
 def _content(texts: list[str], tokens: Sequence[Token]) -> str | None:

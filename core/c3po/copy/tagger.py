@@ -18,14 +18,20 @@ def is_taggable(token: Token) -> bool:
 
 @dataclass
 class Tagger:
-    words: Mapping[str, tuple[float, float]]  # how often a word is itself copied, and how often the next one is
+    words: Mapping[
+        str, tuple[float, float]
+    ]  # how often a word is itself copied, and how often the next one is
     shapes: Mapping[str, float]  # how often a shape is copied
     nodes: Sequence[tuple[int, float, int, int, float]] = ()  # feature, threshold, left, right, share copied
 
     def features(self, tokens: Sequence[Token]) -> list[tuple[float, ...]]:
         """For each token: its length, and its own and its four neighbours' word, shape and place in scope."""
         own = [
-            (*self.words.get(token.raw.lower(), (2.0, 2.0)), self.shapes.get(token.shape, 1.0), _MATCHES.index(token.match))
+            (
+                *self.words.get(token.raw.lower(), (2.0, 2.0)),
+                self.shapes.get(token.shape, 1.0),
+                _MATCHES.index(token.match),
+            )
             for token in tokens
         ]
         padded = [_EDGE, _EDGE, *own, _EDGE, _EDGE]
@@ -43,7 +49,9 @@ class Tagger:
                 continue
             feature, threshold, left, right, share = self.nodes[0]
             while left >= 0:
-                feature, threshold, left, right, share = self.nodes[left if row[feature] <= threshold else right]
+                feature, threshold, left, right, share = self.nodes[
+                    left if row[feature] <= threshold else right
+                ]
             chances.append(share)
         return chances
 

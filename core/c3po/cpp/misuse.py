@@ -224,6 +224,10 @@ def _declared(found: Declarator, specifier: Node | None, scope: Scope) -> Iterat
             yield f"'{name}' needs the type of what it holds"
     elif value and not is_list:
         yield from conversion_misuses(value, found.type, scope)
+    elif value and value.type == "argument_list" and found.type.name == "vector" and len(parts(value)) == 2:
+        size, filling = parts(value)
+        if is_number(type_of(size, scope)):
+            yield from conversion_misuses(filling, element(found.type), scope)
     elif value and value.type == "initializer_list" and found.type.name in SETS | SEQUENCES | {"[]"}:
         for item in parts(value) if family(element(found.type)) and not _is_text(found.type) else ():
             yield from conversion_misuses(item, element(found.type), scope)

@@ -1,15 +1,28 @@
-"""Batched beam search. Shapes are named as in network.py."""
+"""Batched beam search. Shapes are named as in network.py, and the arithmetic of a step is there."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 
-import torch
-from torch import Tensor
+import numpy as np
+from numpy.typing import NDArray
 
-from c3po.generate.network import NEVER, Network, pad_sources
-from c3po.generate.vocabulary import COPY, END, PAD, Source
+from c3po.generate.config import NEVER, Config
+from c3po.generate.vocabulary import COPY, END, PAD, Source, pad_sources
 
-_MARGIN = 9.0  # a beam this far below a finished one, in log probability, is given up
+Array = NDArray[Any]
+
+
+class Engine(Protocol):
+    """Runs the network. The memory and the cache stay in the engine's own kind of array."""
+
+    def encode(self, features: Array, copies: Array) -> list[Any]: ...
+
+    def step(self, memory: list[Any], cache: Any, *beams: Array) -> tuple[Any, Array, Array]: ...
+
+
+class Effort(NamedTuple):
+    width: int  # of the beam
+    margin: float  # a beam this far below a finished one, in log probability, is given up
 
 
 class Hypothesis(NamedTuple):
@@ -17,44 +30,43 @@ class Hypothesis(NamedTuple):
     score: float  # log probability
 
 
-@torch.inference_mode()
-def beam_search(network: Network, sources: Sequence[Source], width: int, known: int) -> list[list[Hypothesis]]:
+def beam_search(
+    engine: Engine, config: Config, sources: Sequence[Source], effort: Effort, known: int
+) -> list[list[Hypothesis]]:
     """The best finished outputs of each source, best first. The vocabulary uses `known` of the network's outputs."""
-    device = network.readout.device
-    memory = network.encode(*(part.to(device) for part in pad_sources(sources)))
-    size = network.config.outputs + memory.copies.shape[1]
-    banned = torch.zeros(size, device=device)
-    banned[[PAD, COPY]] = banned[known : network.config.outputs] = NEVER
-    stay = torch.full((size,), NEVER, device=device)  # a finished beam repeats END at no cost
-    stay[END] = 0
+    width = effort.width
+    features, copies = pad_sources(sources)
+    memory = engine.encode(features, copies)
+    banned = np.zeros(config.outputs + copies.shape[1], np.float32)
+    banned[[PAD, COPY]] = banned[known : config.outputs] = NEVER
 
-    lines = list(range(len(sources)))  # those still in the batch
-    history = torch.full((len(sources), 1, 1), PAD, device=device)  # B K T
-    scores = torch.zeros(len(sources), 1, device=device)  # B K
-    caches: list[Tensor] = []
+    lines = np.arange(len(sources))  # those still in the batch
+    history = np.full((len(sources), width, 1), PAD, np.int64)  # B K T
+    scores = np.full((len(sources), width), NEVER, np.float32)  # B K
+    scores[:, 0] = 0  # the beams start out equal, so only one may count
+    cache = np.zeros(
+        (2 * config.decoder_layers, 1, config.heads, 0, config.width // config.heads), np.float32
+    )
+    rows = np.zeros((len(sources), width), np.int64)  # B K: each beam's row of the cache
     results: list[list[Hypothesis]] = [[] for _ in sources]
-    for step in range(1, network.config.max_output + 1):
-        last = history[:, :, -1]
-        probabilities, caches = network.step(memory, last, caches)  # B K V+S
-        gains = torch.where((last == END)[:, :, None], stay, probabilities.log() + banned)
-        scores, picked = (scores[:, :, None] + gains).flatten(1).topk(width)  # B K
-        rows = torch.arange(len(lines), device=device)[:, None] * last.shape[1] + picked // size  # B K
-        outputs = picked % size
-        history = torch.cat([history.flatten(0, 1)[rows], outputs[:, :, None]], 2)
+    while len(lines):
+        cache, scores, places = engine.step(memory, cache, rows.ravel(), history[:, :, -1], scores, banned)
+        parents, outputs = np.divmod(places, len(banned))
+        rows = parents + np.arange(0, len(lines) * width, width)[:, None]
+        history = np.concatenate([history.reshape(rows.size, -1)[rows], outputs[:, :, None]], 2)
 
         ended = outputs == END
-        hopeless = scores < scores.masked_fill(~ended, NEVER).amax(1, keepdim=True) - _MARGIN
-        settled = ((ended | hopeless).all(1) | (step == network.config.max_output)).tolist()
-        if any(settled):
-            for row in (row for row, is_settled in enumerate(settled) if is_settled):
+        hopeless = scores < np.where(ended, scores, NEVER).max(1, keepdims=True) - effort.margin
+        settled = (ended | hopeless).all(1) | (history.shape[2] > config.max_output)
+        if settled.any():
+            for row in np.flatnonzero(settled):
                 beams = zip(history[row].tolist(), scores[row].tolist(), strict=True)
                 results[lines[row]] = [
-                    Hypothesis(beam[1 : beam.index(END)], score) for beam, score in beams if beam[-1] == END and score > NEVER / 2
+                    Hypothesis(beam[1 : beam.index(END)], score)
+                    for beam, score in beams
+                    if beam[-1] == END and score > NEVER / 2
                 ]
-            if all(settled):
-                break
-            kept = torch.tensor([row for row, is_settled in enumerate(settled) if not is_settled], device=device)
-            lines = [line for line, is_settled in zip(lines, settled, strict=True) if not is_settled]
-            memory, history, scores, rows = memory.rows(kept), history[kept], scores[kept], rows[kept]
-        caches = [cache.index_select(1, rows.flatten()) for cache in caches]
+            kept = np.flatnonzero(~settled)
+            lines, history, scores, rows = lines[kept], history[kept], scores[kept], rows[kept]
+            memory = [part[kept] for part in memory]
     return results

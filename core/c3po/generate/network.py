@@ -3,31 +3,16 @@
 Shapes: B lines, S source positions, T output steps, K beams, D the width, H heads, V the output vocabulary.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from c3po.generate.vocabulary import COPY, PAD, Source
+from c3po.generate.config import NEVER, Config
+from c3po.generate.vocabulary import COPY, END
 
 _REACH = 12  # positions further apart than this share one attention bias
-NEVER = -1e9
-
-
-@dataclass(frozen=True)
-class Config:
-    inputs: int = 5120
-    outputs: int = 768
-    width: int = 192
-    hidden: int = 512
-    heads: int = 6
-    encoder_layers: int = 4
-    decoder_layers: int = 2
-    max_source: int = 96
-    max_output: int = 128
 
 
 class Memory(NamedTuple):
@@ -40,16 +25,13 @@ class Memory(NamedTuple):
     copies: Tensor  # B S
     line: Tensor  # B 1 D: the role and convention
 
-    def rows(self, kept: Tensor) -> "Memory":
-        return Memory(*(part[kept] for part in self))
-
 
 def _linear(inputs: int, outputs: int) -> nn.Linear:
     return nn.Linear(inputs, outputs, bias=False)
 
 
 def _norm(x: Tensor) -> Tensor:
-    return F.layer_norm(x, x.shape[-1:])
+    return F.layer_norm(x, (int(x.shape[-1]),))
 
 
 class Layer(nn.Module):
@@ -58,7 +40,7 @@ class Layer(nn.Module):
     def __init__(self, config: Config, is_decoder: bool) -> None:
         super().__init__()
         width = config.width
-        self.heads = config.heads
+        self.heads, self.head_width = config.heads, width // config.heads
         self.mix_in, self.mix_out = _linear(width, 3 * width), _linear(width, width)
         self.up, self.down = _linear(width, config.hidden), _linear(config.hidden, width)
         if is_decoder:
@@ -67,17 +49,27 @@ class Layer(nn.Module):
     def mix(self, x: Tensor, bias: Tensor | None, past: Tensor | None = None) -> tuple[Tensor, Tensor]:
         """Returns the new states, and the keys and values (2 B H T D/H) with those of `past` before them."""
         lines, steps, _ = x.shape
-        mixed = F.linear(_norm(x), self.mix_in.weight).view(lines, steps, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
+        mixed = (
+            F.linear(_norm(x), self.mix_in.weight)
+            .view(lines, steps, 3, self.heads, self.head_width)
+            .permute(2, 0, 3, 1, 4)
+        )
         query, cache = mixed.split([1, 2])
         if past is not None:
             cache = torch.cat([past, cache], 3)
-        keys, values = cache.unbind()
-        seen = F.scaled_dot_product_attention(query.squeeze(0), keys, values, bias)
+        keys, values = cache[0], cache[1]
+        seen = F.scaled_dot_product_attention(query[0], keys, values, bias, scale=self.head_width**-0.5)
         return x + F.linear(seen.transpose(1, 2).flatten(2), self.mix_out.weight), cache
 
     def look(self, x: Tensor, keys: Tensor, values: Tensor, padding: Tensor) -> Tensor:
-        query = F.linear(_norm(x), self.cross_in.weight).unflatten(2, (self.heads, -1)).transpose(1, 2)
-        seen = F.scaled_dot_product_attention(query, keys, values, padding[:, None])
+        query = (
+            F.linear(_norm(x), self.cross_in.weight)
+            .view(x.shape[0], x.shape[1], self.heads, self.head_width)
+            .transpose(1, 2)
+        )
+        seen = F.scaled_dot_product_attention(
+            query, keys, values, padding[:, None], scale=self.head_width**-0.5
+        )
         return x + F.linear(seen.transpose(1, 2).flatten(2), self.cross_out.weight)
 
     def think(self, x: Tensor) -> Tensor:
@@ -106,8 +98,7 @@ class Network(nn.Module):
     def encode(self, features: Tensor, copies: Tensor) -> Memory:
         """`features` is B S 6 and `copies` B S, both padded with zeros."""
         lines, length = copies.shape
-        embedded = F.embedding_bag(features.flatten(0, 1), self.input_embedding, mode="sum", padding_idx=0)
-        embedded = embedded.view(lines, length, -1)
+        embedded = (F.embedding(features, self.input_embedding) * (features > 0)[..., None]).sum(2)
         x = embedded + self.source_position[:length]
         padding = (features[:, None, :, 0] == 0).to(x.dtype) * NEVER
         places = torch.arange(length, device=x.device)
@@ -129,19 +120,38 @@ class Network(nn.Module):
         causal = torch.full((steps, steps), NEVER, device=x.device).triu(1)
         cross = memory.cross.unbind(1)
         for number, layer in enumerate(self._layers(self.decoder)):
-            x = layer.think(layer.look(layer.mix(x, causal)[0], cross[2 * number], cross[2 * number + 1], memory.padding))
+            x = layer.think(
+                layer.look(layer.mix(x, causal)[0], cross[2 * number], cross[2 * number + 1], memory.padding)
+            )
         return self._probabilities(memory, x)
 
-    def step(self, memory: Memory, previous: Tensor, caches: list[Tensor]) -> tuple[Tensor, list[Tensor]]:
-        """One step of `forward` for each beam: `previous` is B K, and a cache 2 B*K H T D/H."""
-        x = self._fed_back(memory, previous) + self.output_position[caches[0].shape[3] if caches else 0]
-        cross, grown = memory.cross.unbind(1), []
-        for number, layer in enumerate(self._layers(self.decoder)):
-            mixed, cache = layer.mix(x.flatten(0, 1)[:, None], None, caches[number] if caches else None)
+    def step(
+        self, memory: Memory, cache: Tensor, rows: Tensor, last: Tensor, scores: Tensor, banned: Tensor
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """One step of beam search. Returns the new cache, and the best K scores with their places in K x V+S.
+
+        The beams (B K) have `scores` so far, end in the outputs `last`, and continue the `rows` (B*K) of
+        `cache` (layers*2 rows H T D/H). `banned` (V+S) is added to the log probabilities.
+        """
+        lines, beams = last.shape
+        x = self._fed_back(memory, last) + self.output_position[cache.shape[3]]
+        cross, grown = [memory.cross[:, at] for at in range(2 * len(self.decoder))], []
+        for number, (layer, past) in enumerate(
+            zip(self._layers(self.decoder), cache.index_select(1, rows).split(2), strict=True)
+        ):
+            mixed, own = layer.mix(x.view(lines * beams, 1, self.config.width), None, past)
             # A line's beams attend to its source together, so the source is never repeated.
-            x = layer.think(layer.look(mixed.view_as(x), cross[2 * number], cross[2 * number + 1], memory.padding))
-            grown.append(cache)
-        return self._probabilities(memory, x), grown
+            x = mixed.view(lines, beams, self.config.width)
+            x = layer.think(layer.look(x, cross[2 * number], cross[2 * number + 1], memory.padding))
+            grown.append(own)
+        gains = self._probabilities(memory, x).clamp(min=1e-30).log() + banned
+        stay = (
+            torch.arange(banned.shape[0], device=x.device) != END
+        ) * NEVER  # a finished beam repeats END for free
+        best, places = (
+            (scores[:, :, None] + torch.where((last == END)[:, :, None], stay, gains)).flatten(1).topk(beams)
+        )
+        return torch.cat(grown), best, places
 
     def _fed_back(self, memory: Memory, previous: Tensor) -> Tensor:
         """An output's embedding, plus the mean state of the source positions that spell it."""
@@ -154,17 +164,12 @@ class Network(nn.Module):
         """One softmax over the vocabulary and the source, summed over every way to write an output."""
         x = _norm(x)
         scores = torch.cat([F.linear(x, self.readout), x @ memory.pointers + memory.padding], 2)
-        generated, pointed = scores.float().softmax(2).split([self.config.outputs, memory.copies.shape[1]], 2)
-        return F.pad(generated, (0, pointed.shape[2])).scatter_add(2, memory.copies[:, None].expand_as(pointed), pointed)
+        chances = scores.float().softmax(2)
+        generated, pointed = chances[:, :, : self.config.outputs], chances[:, :, self.config.outputs :]
+        return torch.cat([generated, torch.zeros_like(pointed)], 2).scatter_add(
+            2, memory.copies[:, None].expand_as(pointed), pointed
+        )
 
     @staticmethod
     def _layers(stack: nn.ModuleList) -> list[Layer]:
         return [layer for layer in stack if isinstance(layer, Layer)]
-
-
-def pad_sources(sources: Sequence[Source]) -> tuple[Tensor, Tensor]:
-    length = max(len(source.copies) for source in sources)
-    blank = [0] * len(sources[0].features[0])
-    features = [source.features + [blank] * (length - len(source.copies)) for source in sources]
-    copies = [source.copies + [PAD] * (length - len(source.copies)) for source in sources]
-    return torch.tensor(features), torch.tensor(copies)

@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from c3po.copy.tagger import MASKED
 from c3po.program import Convention, Role
 from c3po.read.tokens import Token
@@ -13,7 +16,16 @@ UNKNOWN_WORD, MASK = "<unknown>", "<copy>"
 FIRST_INPUTS = ("<pad>", UNKNOWN_WORD, MASK)
 FIRST_OUTPUTS = ("<pad>", "<end>", "<copy>")
 JOINT = "\t"  # between the tokens of an output that stands for several, such as `.size()`
-_ENDINGS = (("s", ""), ("es", ""), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"), ("ly", ""), ("ies", "y"))
+_ENDINGS = (
+    ("s", ""),
+    ("es", ""),
+    ("ed", ""),
+    ("ed", "e"),
+    ("ing", ""),
+    ("ing", "e"),
+    ("ly", ""),
+    ("ies", "y"),
+)
 
 
 class Query(NamedTuple):
@@ -73,7 +85,19 @@ class Vocabulary:
 
     def decode(self, outputs: Sequence[int], source: Source) -> list[str]:
         names = (self.outputs[n] if n < self.capacity else source.extras[n - self.capacity] for n in outputs)
-        return [part for name, n in zip(names, outputs, strict=True) for part in (name.split(JOINT) if n < self.capacity else [name])]
+        return [
+            part
+            for name, n in zip(names, outputs, strict=True)
+            for part in (name.split(JOINT) if n < self.capacity else [name])
+        ]
+
+
+def pad_sources(sources: Sequence[Source]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    length = max(len(source.copies) for source in sources)
+    blank = [0] * len(sources[0].features[0])
+    features = [source.features + [blank] * (length - len(source.copies)) for source in sources]
+    copies = [source.copies + [PAD] * (length - len(source.copies)) for source in sources]
+    return np.array(features, np.int64), np.array(copies, np.int64)
 
 
 def line_features(query: Query) -> list[str]:

@@ -16,9 +16,22 @@ from c3po.render.spacing import join_tokens
 _LONGEST_NAME = 4  # in words
 _OPERATORS = frozenset("+-*/%")
 _SIGNS = "= == != <> < > <= >= , : ; && || ? ← := <- += -= *="
-_BEFORE_GROUP = frozenset(f"{_SIGNS} ( to than is be as equals print output display return if while value assign add set".split())
-_AFTER_GROUP = frozenset(f"{_SIGNS} ) . is to and or then do else inclusive exclusive equals print if".split())
-_PROPERTIES = library.MEMBER_NAMES - {"first", "second"} | {"fi", "se", "len", "append", "pb", "keys", "values", "items"}
+_BEFORE_GROUP = frozenset(
+    f"{_SIGNS} ( to than is be as equals print output display return if while value assign add set".split()
+)
+_AFTER_GROUP = frozenset(
+    f"{_SIGNS} ) . is to and or then do else inclusive exclusive equals print if".split()
+)
+_PROPERTIES = library.MEMBER_NAMES - {"first", "second"} | {
+    "fi",
+    "se",
+    "len",
+    "append",
+    "pb",
+    "keys",
+    "values",
+    "items",
+}
 _KINDS = {
     **dict.fromkeys(("short", "unsigned", "size_t", "unsigned short", "unsigned char"), "int"),
     **dict.fromkeys(("long", "unsigned long", "unsigned long long", "__int128"), "long long"),
@@ -38,7 +51,9 @@ class Token(NamedTuple):
     raw: str  # as it was written
     shape: str
     match: str  # how it is in scope: "" (not at all), "exact", "loose" or "member"
-    kinds: tuple[str, str, str]  # of its type, that type's element, and the element's element or a map's value
+    kinds: tuple[
+        str, str, str
+    ]  # of its type, that type's element, and the element's element or a map's value
     spaced: bool
 
     @property
@@ -48,7 +63,10 @@ class Token(NamedTuple):
 
 def tokenise(line: str, scope: Scope, convention: Convention = "plain", new: str = "") -> tuple[Token, ...]:
     """A symbolic run such as `dp[i][j + 1]` or `(a + b) * c` is one token. `new` is a name to show as not in scope."""
-    tokens = [t._replace(match="", kinds=("", "", "")) if t.text == new else t for t in _named(split_words(line, scope.lookup), scope)]
+    tokens = [
+        t._replace(match="", kinds=("", "", "")) if t.text == new else t
+        for t in _named(split_words(line, scope.lookup), scope)
+    ]
     # Outside these conventions `/` gives a real number, so the model has to see it.
     operators = _OPERATORS if convention in ("plain", "spoc") else _OPERATORS - {"/"}
     # `A[1], ..., A[n]` and `del d[k]` are about the parts of a chain, so those must stay apart.
@@ -97,7 +115,13 @@ def _named(words: list[Word], scope: Scope) -> list[Token]:
         raw = "".join(" " * (w.spaced and n > 0) + w.text for n, w in enumerate(words[at : at + count]))
         follows_dot = at > 0 and words[at - 1].text in (".", "->") and not word.spaced
         found, member = None if follows_dot else scope.lookup(name), scope.member_type(name)
-        match = ("exact" if name.rstrip("_") == raw.rstrip("_") else "loose") if found else "member" if member else ""
+        match = (
+            ("exact" if name.rstrip("_") == raw.rstrip("_") else "loose")
+            if found
+            else "member"
+            if member
+            else ""
+        )
         shape = _shape(Word(name if count > 1 else raw, "word", False))
         tokens.append(Token(name, raw, shape, match, _kinds(found or member, scope), word.spaced))
         at += count
@@ -118,7 +142,12 @@ def _name_at(words: list[Word], at: int, scope: Scope, written: set[str]) -> tup
         last = words[end - 1].text
         if known := scope.find(fold(joined)):
             return known, end - at
-        if is_called and len(first) > 1 and not scope.lookup(last) and (first[0].isupper() or last not in library.NAMES):
+        if (
+            is_called
+            and len(first) > 1
+            and not scope.lookup(last)
+            and (first[0].isupper() or last not in library.NAMES)
+        ):
             return joined, end - at
     for count in range(_LONGEST_NAME, 1, -1):
         run = words[at : at + count]
@@ -132,7 +161,9 @@ def _name_at(words: list[Word], at: int, scope: Scope, written: set[str]) -> tup
         known = scope.find(fold(first))
         # `point` beside a type `Point`, or `max` beside a constant `MAX`, is another word and not a slip.
         if known and known not in written and not _is_type(known, scope):
-            is_other_word = (is_called and first in library.NAMES) or (first.isupper() != known.isupper() and known.isalpha() and _words_of(known) == 1)
+            is_other_word = (is_called and first in library.NAMES) or (
+                first.isupper() != known.isupper() and known.isalpha() and _words_of(known) == 1
+            )
             return first if is_other_word else known, 1
     return first, 1
 
@@ -147,8 +178,16 @@ def _is_type(name: str, scope: Scope) -> bool:
 
 def _chain_end(tokens: list[Token], start: int) -> int:
     at = start + 1
+    if not tokens[start].match and _is_member_access(
+        tokens, at
+    ):  # of a variable that the line itself declares
+        return at + 2
     # The parts of `new array[n]` are needed apart, and `p[0]` of a pair is not C++.
-    if not tokens[start].match or tokens[start].kinds[0] == "type" or (tokens[start].kinds[0] in ("pair", "tuple") and at < len(tokens) and tokens[at].text == "["):
+    if (
+        not tokens[start].match
+        or tokens[start].kinds[0] == "type"
+        or (tokens[start].kinds[0] in ("pair", "tuple") and at < len(tokens) and tokens[at].text == "[")
+    ):
         return at
     while at + 1 < len(tokens) and not tokens[at].spaced:
         mark, following = tokens[at].text, tokens[at + 1]
@@ -169,7 +208,25 @@ def _chain_end(tokens: list[Token], start: int) -> int:
     return at
 
 
-def _expression_end(tokens: list[Token], start: int, operators: frozenset[str] = _OPERATORS, numeric: bool = False) -> int:
+def _is_member_access(tokens: list[Token], dot: int) -> bool:
+    run = tokens[dot - 1 : dot + 2]
+    if (
+        len(run) < 3
+        or run[1].text != "."
+        or run[1].spaced
+        or run[2].spaced
+        or not run[0].shape.startswith("word")
+    ):
+        return False
+    is_called = any(token.text == "(" for token in tokens[dot + 2 : dot + 3])
+    # The variable of a sort key's lambda is replaced, so its member is needed alone.
+    is_key = any(token.text == "lambda" for token in tokens[:dot])
+    return (run[2].match == "member" or run[2].text in ("first", "second")) and not (is_called or is_key)
+
+
+def _expression_end(
+    tokens: list[Token], start: int, operators: frozenset[str] = _OPERATORS, numeric: bool = False
+) -> int:
     """The end of the arithmetic from `start`. With `numeric`, only of operands known to be numbers."""
     at = end = start
     while at < len(tokens):
@@ -198,11 +255,18 @@ def _expression_end(tokens: list[Token], start: int, operators: frozenset[str] =
 def _joined(run: list[Token], shape: str, scope: Scope) -> Token:
     parts: list[str] = []
     for token in run:
-        is_arrow = token.text == "." and shape == "chain" and type_of(" ".join(parts), scope).name in types.POINTERS
+        is_arrow = (
+            token.text == "." and shape == "chain" and type_of(" ".join(parts), scope).name in types.POINTERS
+        )
         parts += ["->"] if is_arrow else ["]", "["] if token.text == "," else [token.text]
     text = join_tokens(parts)
     raw = "".join(" " * token.spaced + token.raw for token in run).strip()
-    return Token(text, raw, shape, "exact", _kinds(type_of(text, scope), scope), run[0].spaced)
+    kinds = (
+        run[-1].kinds
+        if shape == "chain" and run[-1].match == "member"
+        else _kinds(type_of(text, scope), scope)
+    )
+    return Token(text, raw, shape, "exact", kinds, run[0].spaced)
 
 
 def _kinds(type_: Type | None, scope: Scope) -> tuple[str, str, str]:
@@ -227,7 +291,11 @@ def _shape(word: Word) -> str:
             return "number digit" if len(text) == 1 else "number" if len(text) < 10 else "number big"
         return "number real" if "." in text else "number other"
     if word.kind == "string":
-        edges = " before" * text.startswith('" ') + " after" * text.endswith(' "') + " line" * text.endswith('\\n"')
+        edges = (
+            " before" * text.startswith('" ')
+            + " after" * text.endswith(' "')
+            + " line" * text.endswith('\\n"')
+        )
         return "string" + (" single" if is_character(text[1:-1]) else edges)
     if word.kind != "word":
         return word.kind

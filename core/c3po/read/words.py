@@ -33,12 +33,20 @@ def split_words(line: str, is_name: Callable[[str], object] = lambda _: False) -
         spaced = line[match.start() - 1 : match.start()].isspace()
         if kind == "format":
             words += _format_string(text[2:-1], spaced)
-        elif kind == "string" and (fields := _FIELD.findall(text)) and all(is_name(re.split(r"\W", f)[0]) for f in fields):
+        elif (
+            kind == "string"
+            and (fields := _FIELD.findall(text))
+            and all(is_name(re.split(r"\W", f)[0]) for f in fields)
+        ):
             words += _format_string(text[1:-1], spaced)
         elif kind == "string":
             words.append(_literal(text[1:-1], text[0] == "'", spaced))
         elif kind == "word" and (product := _PRODUCT.fullmatch(text)) and is_name(product[2]):
-            words += [Word(product[1], "number", spaced), Word("*", "symbol", False), Word(product[2], "word", False)]
+            words += [
+                Word(product[1], "number", spaced),
+                Word("*", "symbol", False),
+                Word(product[2], "word", False),
+            ]
         elif text == "::" and words and words[-1].text == "std":
             words.pop()
         else:

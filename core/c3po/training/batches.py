@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from c3po.copy.tagger import EXPECTED, MASKED, PLAIN, Tagger, is_taggable, tag
-from c3po.generate.network import Config, pad_sources
-from c3po.generate.vocabulary import JOINT, PAD, Source, Vocabulary
+from c3po.generate.config import Config
+from c3po.generate.vocabulary import JOINT, PAD, Source, Vocabulary, pad_sources
 from c3po.training.pair import Example
 from c3po.training.targets import numbered, outputs_of
 
@@ -37,7 +37,9 @@ class Batcher:
         groups: list[list[tuple[Source, list[int]]]] = [[]]
         longest = 0
         for source, outputs in encoded:
-            if (len(groups[-1]) + 1) * (len(source.copies) + max(longest, len(outputs))) > _POSITIONS or len(outputs) < longest - 8:
+            if (len(groups[-1]) + 1) * (len(source.copies) + max(longest, len(outputs))) > _POSITIONS or len(
+                outputs
+            ) < longest - 8:
                 groups.append([])
                 longest = 0
             groups[-1].append((source, outputs))
@@ -65,4 +67,4 @@ def _padded(group: list[tuple[Source, list[int]]]) -> Batch:
     features, copies = pad_sources([source for source, _ in group])
     length = max(len(outputs) for _, outputs in group)
     outputs = np.array([[PAD, *numbers] + [PAD] * (length - len(numbers)) for _, numbers in group])
-    return Batch(features.numpy(), copies.numpy(), outputs)
+    return Batch(features, copies, outputs)

@@ -11,7 +11,7 @@ from c3po import spoc
 from c3po.choose.confidence import signs
 from c3po.choose.ranking import Place, rank
 from c3po.combine.fill import Combined, spell
-from c3po.lines import LineModel
+from c3po.lines import QUICK, LineModel
 from c3po.training.human import program_pairs
 from c3po.training.noise import roughen
 from c3po.training.normalise import normalise
@@ -26,15 +26,19 @@ def calibrate(model: LineModel, data: Path, size: int) -> dict[str, float]:
     rows, labels = [], []
     for pair in _held_out(data, size):
         query, code = pair.example()
-        if code and 0 < len(query.tokens) <= model.model.network.config.max_source:
-            ranked = rank(query, model.read([query])[query], Place(pair.scope, True, True, False))
+        if code and 0 < len(query.tokens) <= model.model.config.max_source:
+            ranked = rank(
+                query, model.read([query], QUICK)[query], Place(pair.scope, True, True, False), QUICK.margin
+            )
             if ranked:
                 rows.append(signs(query, ranked))
                 wanted = spell(Combined(code, frozenset()), pair.scope)
                 labels.append(normalise(ranked[0].candidate.code, pair.text) == normalise(wanted, pair.text))
     if len(set(labels)) < 2:
         return {}
-    fitted = LogisticRegression(fit_intercept=False, max_iter=1000).fit([list(row.values()) for row in rows], labels)
+    fitted = LogisticRegression(fit_intercept=False, max_iter=1000).fit(
+        [list(row.values()) for row in rows], labels
+    )
     return {name: round(weight, 4) for name, weight in zip(rows[0], fitted.coef_[0].tolist(), strict=True)}
 
 

@@ -22,7 +22,9 @@ class Run:
     steps: int = 0
     lines: int = 0
     chunk: int = 0  # the next chunk of data
-    losses: dict[str, list[tuple[float, float]]] = field(default_factory=dict)  # minutes and loss, by data set
+    losses: dict[str, list[tuple[float, float]]] = field(
+        default_factory=dict
+    )  # minutes and loss, by data set
     exact: dict[str, float] = field(default_factory=dict)  # the latest share of exact lines, by data set
 
 

@@ -16,7 +16,7 @@ from c3po.training.synthetic.grammar import load_grammar
 from c3po.training.synthetic.written import written_pairs
 from c3po.training.targets import outputs_of
 
-_SHARES = {"human": 25, "recombined": 4, "generated": 57, "written": 14}
+_SHARES = {"human": 22, "recombined": 3, "generated": 50, "written": 25}
 
 
 class Corpus:
@@ -42,7 +42,9 @@ class Corpus:
         """An endless stream that depends on the seed alone."""
         rng = random.Random(seed)
         generator = Generator(self.grammar, seed)
-        shares = _SHARES | {"written": min(_SHARES["written"], len(self.written) / 500)}  # a few would be learnt by heart
+        shares = _SHARES | {
+            "written": min(_SHARES["written"], len(self.written) / 500)
+        }  # a few would be learnt by heart
         while True:
             [kind] = rng.choices(list(shares), list(shares.values()))
             example: Example | None
@@ -67,7 +69,11 @@ def development_sets(data: Path, size: int) -> dict[str, list[Example]]:
         "held-out phrasings": [roughen(generator.pair(), rng).example() for _ in range(size)],
         "held-out pairs": [pair.example() for pair in written_pairs(development=True)[:size]],
     }
-    return {name: [e for e in examples if e.code and e.query.tokens] for name, examples in sets.items() if examples}
+    return {
+        name: [e for e in examples if e.code and e.query.tokens]
+        for name, examples in sets.items()
+        if examples
+    }
 
 
 def _usable(examples: list[Example]) -> list[Example]:
@@ -76,4 +82,7 @@ def _usable(examples: list[Example]) -> list[Example]:
 
 def _pattern(example: Example) -> tuple[str, ...]:
     code = set(example.code)
-    return tuple("" if (t.match or t.is_literal or t.text in code) and t.shape != "symbol" else t.raw for t in example.query.tokens)
+    return tuple(
+        "" if (t.match or t.is_literal or t.text in code) and t.shape != "symbol" else t.raw
+        for t in example.query.tokens
+    )

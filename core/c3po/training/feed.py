@@ -15,12 +15,16 @@ _CHUNK = 8000  # examples that are sorted into batches together
 _source: tuple[Corpus, Batcher]
 
 
-def feed(corpus: Corpus, batcher: Batcher, seed: int, first: int, workers: int) -> Generator[tuple[int, list[Batch]], None, None]:
+def feed(
+    corpus: Corpus, batcher: Batcher, seed: int, first: int, workers: int
+) -> Generator[tuple[int, list[Batch]], None, None]:
     """Numbered chunks of batches from number `first` on. A chunk depends only on the seed and its number."""
     context = multiprocessing.get_context("spawn")
     pool = ProcessPoolExecutor(workers, context, initializer=_start, initargs=(corpus, batcher))
     try:
-        pending = [(number, pool.submit(_chunk, f"{seed}/{number}")) for number in range(first, first + workers)]
+        pending = [
+            (number, pool.submit(_chunk, f"{seed}/{number}")) for number in range(first, first + workers)
+        ]
         while True:
             following = pending[-1][0] + 1
             pending.append((following, pool.submit(_chunk, f"{seed}/{following}")))

@@ -23,7 +23,9 @@ def program_pairs(program: list[spoc.Row]) -> Iterator[Pair]:
         scope = scopes[-1][1]
         has_body = following is not None and following.indent > row.indent
         if row.text:
-            role: Role = "head" if has_body else "until" if re.match(r"\} while .*;$", row.code) else "statement"
+            role: Role = (
+                "head" if has_body else "until" if re.match(r"\} while .*;$", row.code) else "statement"
+            )
             yield Pair(row.text, row.code, role, "spoc", scope)
         body = declare(row.code, scope)
         if has_body:

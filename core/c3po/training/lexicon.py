@@ -11,8 +11,16 @@ from c3po.combine.fill import CHARACTER, GLUE, STRING_END, STRING_START
 from c3po.copy.tagger import Tagger, is_taggable
 from c3po.cpp import library
 from c3po.cpp.syntax import lex
-from c3po.generate.network import Config
-from c3po.generate.vocabulary import FIRST_INPUTS, FIRST_OUTPUTS, JOINT, Query, Vocabulary, line_features, token_features
+from c3po.generate.config import Config
+from c3po.generate.vocabulary import (
+    FIRST_INPUTS,
+    FIRST_OUTPUTS,
+    JOINT,
+    Query,
+    Vocabulary,
+    line_features,
+    token_features,
+)
 from c3po.program import Convention, Role
 from c3po.training.pair import Example
 from c3po.training.synthetic.grammar import Grammar
@@ -25,12 +33,20 @@ _UNMERGED = frozenset({STRING_START, STRING_END, CHARACTER, GLUE, *"ijknm"})
 def copied(example: Example) -> list[bool]:
     """The tagger's label: a name or literal of the line that occurs in its code. `sort` and `max` are not names."""
     outputs = outputs_of(example) or []
-    quoted = {b for a, b in pairwise(outputs) if a in (STRING_START, CHARACTER)} | {a for a, b in pairwise(outputs) if b == STRING_END}
-    called = {a for a, b in pairwise(outputs) if b in ("(", "<", "<<", ">>") or a in library.TYPES or a in library.VALUES}
+    quoted = {b for a, b in pairwise(outputs) if a in (STRING_START, CHARACTER)} | {
+        a for a, b in pairwise(outputs) if b == STRING_END
+    }
+    called = {
+        a
+        for a, b in pairwise(outputs)
+        if b in ("(", "<", "<<", ">>") or a in library.TYPES or a in library.VALUES
+    }
     return [
         is_taggable(token)
         and token.text in outputs
-        and bool(token.match or token.text in quoted or token.text not in called or not _is_standard(token.text))
+        and bool(
+            token.match or token.text in quoted or token.text not in called or not _is_standard(token.text)
+        )
         for token in example.query.tokens
     ]
 
@@ -51,39 +67,75 @@ def fit_tagger(examples: Sequence[Example], vocabulary: Vocabulary, seed: int) -
     rows = [
         (features, label)
         for example, row in zip(examples, labels, strict=True)
-        for token, features, label in zip(example.query.tokens, tagger.features(example.query.tokens), row, strict=True)
+        for token, features, label in zip(
+            example.query.tokens, tagger.features(example.query.tokens), row, strict=True
+        )
         if is_taggable(token)
     ]
-    tree = DecisionTreeClassifier(min_samples_leaf=40, max_depth=18, random_state=seed).fit(*zip(*rows, strict=True)).tree_
+    tree = (
+        DecisionTreeClassifier(min_samples_leaf=40, max_depth=18, random_state=seed)
+        .fit(*zip(*rows, strict=True))
+        .tree_
+    )
     columns = (tree.feature, tree.threshold, tree.children_left, tree.children_right, tree.value[:, 0, -1])
     tagger.nodes = list(zip(*(column.tolist() for column in columns), strict=True))
     return tagger
 
 
-def fit_vocabulary(examples: Sequence[Example], grammar: Grammar, config: Config, start: Vocabulary | None) -> Vocabulary:
+def fit_vocabulary(
+    examples: Sequence[Example], grammar: Grammar, config: Config, start: Vocabulary | None
+) -> Vocabulary:
     """With `start`, its entries keep their numbers and new ones take the spare rows."""
     words = Counter[str]()
-    features = {name for r, c in product(get_args(Role), get_args(Convention)) for name in line_features(Query((), r, c))}
+    features = {
+        name
+        for r, c in product(get_args(Role), get_args(Convention))
+        for name in line_features(Query((), r, c))
+    }
     targets = [outputs for example in examples if (outputs := outputs_of(example))]
     for example in examples:
         for token, label in zip(example.query.tokens, copied(example), strict=True):
             is_word = not token.is_literal and token.shape not in ("chain", "group") and not token.match
             words[token.raw.lower()] += not label and (is_word or not is_taggable(token))
     for token in {t._replace(text="", raw="") for example in examples for t in example.query.tokens}:
-        features.update(name for tag, guess in product(range(3), (False, True)) for name in token_features(token, tag, guess))
+        features.update(
+            name
+            for tag, guess in product(range(3), (False, True))
+            for name in token_features(token, tag, guess)
+        )
     words.update(dict.fromkeys(grammar.word_counts, 2))
-    inputs = [*(start.inputs if start else FIRST_INPUTS), *sorted(features), *(w for w, count in words.most_common() if count >= 2)]
+    inputs = [
+        *(start.inputs if start else FIRST_INPUTS),
+        *sorted(features),
+        *(w for w, count in words.most_common() if count >= 2),
+    ]
     singles = Counter(output for outputs in targets for output in outputs if is_writable(output))
-    singles.update(part for rules in grammar.rules.values() for rule in rules for part in lex(rule.code) if is_writable(part))
-    outputs = [*(start.outputs if start else [*FIRST_OUTPUTS, *_merges(targets[:20000])]), *(o for o, _ in singles.most_common())]
-    return Vocabulary(list(dict.fromkeys(inputs))[: config.inputs], list(dict.fromkeys(outputs))[: config.outputs], config.outputs)
+    singles.update(
+        part
+        for rules in grammar.rules.values()
+        for rule in rules
+        for part in lex(rule.code)
+        if is_writable(part)
+    )
+    outputs = [
+        *(start.outputs if start else [*FIRST_OUTPUTS, *_merges(targets[:20000])]),
+        *(o for o, _ in singles.most_common()),
+    ]
+    return Vocabulary(
+        list(dict.fromkeys(inputs))[: config.inputs],
+        list(dict.fromkeys(outputs))[: config.outputs],
+        config.outputs,
+    )
 
 
 def _merges(targets: list[list[str]]) -> list[str]:
     """Byte-pair merges over the tokens that are never copied, so that `.size()` takes one step to write."""
     runs = Counter[tuple[str, ...]]()
     for outputs in targets:
-        marked = (o if is_writable(o) and o not in _UNMERGED and (o == "0" or not o[0].isdigit()) else "\n" for o in outputs)
+        marked = (
+            o if is_writable(o) and o not in _UNMERGED and (o == "0" or not o[0].isdigit()) else "\n"
+            for o in outputs
+        )
         runs.update(tuple(run.strip("\0").split("\0")) for run in "\0".join(marked).split("\n"))
     merges = []
     for _ in range(_MERGES):

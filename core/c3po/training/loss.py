@@ -22,7 +22,9 @@ def batch_loss(network: Network, batch: Batch) -> tuple[Tensor, Tensor]:
     return -(chances + 1e-9).log().sum(), is_right.all(1).sum()
 
 
-def gradients(network: Network, batches: Sequence[Batch], threads: Executor) -> tuple[dict[str, Tensor], float]:
+def gradients(
+    network: Network, batches: Sequence[Batch], threads: Executor
+) -> tuple[dict[str, Tensor], float]:
     """The gradients and the loss per output. A core for each batch is faster than all cores on each in turn."""
     names, parameters = zip(*network.named_parameters(), strict=True)
     count = sum(int((batch.outputs != PAD).sum()) for batch in batches)

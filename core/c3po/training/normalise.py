@@ -1,8 +1,10 @@
 """One spelling for C++ that means the same, so that a beam holds different meanings and not different styles."""
 
+import re
+
 from tree_sitter import Node
 
-from c3po.cpp.syntax import child, parse_line, parts, text
+from c3po.cpp.syntax import child, lex, parse_line, parts, text
 
 _SYNONYMS = {"and": "&&", "or": "||", "not": "!", "xor": "^", "NULL": "nullptr"}
 _NOISE = frozenset({"inline", "register", ""})
@@ -10,6 +12,7 @@ _COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">="})
 _WHOLE = frozenset({"string_literal", "char_literal", "raw_string_literal"})
 _LOOSE_PARENTS = frozenset({"condition_clause", "return_statement", "init_declarator", "argument_list", "assignment_expression", "parenthesized_expression", "subscript_argument_list"})  # fmt: skip
 _WITH_BODY = frozenset({"if_statement", "else_clause", "for_statement", "for_range_loop", "while_statement"})
+_BACKWARDS = re.compile(r"sort\((.+)\.rbegin\(\), \1\.rend\(\)\)")
 _NEWLINES = ('"\\n"', "'\\n'")
 
 
@@ -21,7 +24,11 @@ def normalise(code: str, line: str = "") -> list[str]:
     if code.strip() == ";":
         return [";"]
     writer = _Writer(fragment.end - (len(code) - len(code.rstrip("{ "))))
-    return _tidied([token for node in fragment.nodes for token in writer.tokens(node)], line)
+    tokens = [token for node in fragment.nodes for token in writer.tokens(node)]
+    is_record = (
+        fragment.kind.endswith("_specifier") and not fragment.is_head
+    )  # its semicolon is not part of its node
+    return _tidied(tokens + [";"] * is_record, line)
 
 
 class _Writer:
@@ -37,21 +44,34 @@ class _Writer:
             if kind == "number_literal" and word[0] in "+-":
                 return [word[0], word[1:]]
             return [] if word in _NOISE else [_SYNONYMS.get(word, word)]
+        if kind == "lambda_capture_specifier" and not parts(node):
+            return ["[", "&", "]"]
+        if kind == "call_expression" and (backwards := _BACKWARDS.fullmatch(text(node))):
+            return lex(f"sort({backwards[1]}.begin(), {backwards[1]}.end(), greater<>())")
         if kind == "qualified_identifier" and text(child(node, "scope")) == "std":
             return self.tokens(node.children[-1])
         if kind == "expression_statement" and parts(node):
             return [token for part in _operands(parts(node)[0]) for token in (*self._effect(part), ";")]
         if kind == "parenthesized_expression" and _is_redundant(node):
             return self.tokens(parts(node)[0])
-        if kind == "case_statement" and "  -  " in text(child(node, "value")):  # a range, as the parser sees it
+        if kind == "case_statement" and "  -  " in text(
+            child(node, "value")
+        ):  # a range, as the parser sees it
             low, high = parts(child(node, "value"))
             return ["case", *self.tokens(low), "...", *self.tokens(high), ":"]
         tokens = []
         for part in node.children:
             if kind == "for_statement" and part == child(node, "update"):
                 tokens += [token for item in _operands(part) for token in (",", *self._effect(item))][1:]
-            elif kind in _WITH_BODY and part.type.endswith(("statement", "_loop")) and part != child(node, "initializer"):
-                tokens += self._body(part, is_before_else=part == child(node, "consequence") and bool(child(node, "alternative")))
+            elif (
+                kind in _WITH_BODY
+                and part.type.endswith(("statement", "_loop"))
+                and part != child(node, "initializer")
+            ):
+                tokens += self._body(
+                    part,
+                    is_before_else=part == child(node, "consequence") and bool(child(node, "alternative")),
+                )
             else:
                 tokens += self.tokens(part)
         return tokens
@@ -75,7 +95,11 @@ class _Writer:
             return [*self.tokens(parts(node)[0]), operator]
         if node.type == "call_expression" and text(child(node, "function")) == "puts":
             printed = self.tokens(parts(node)[1])[1:-1]
-            return ["cout", *(["<<", *printed] if printed != ['""'] else []), "<<", "endl"] if len(printed) == 1 else self.tokens(node)
+            return (
+                ["cout", *(["<<", *printed] if printed != ['""'] else []), "<<", "endl"]
+                if len(printed) == 1
+                else self.tokens(node)
+            )
         if node.type != "assignment_expression":
             return self.tokens(node)
         target, value = node.children[0], node.children[-1]
@@ -86,7 +110,11 @@ class _Writer:
             inner = text(child(value, "operator"))
             # Longer arithmetic is copied from the line whole, so it keeps its form.
             is_plain = value.children[-1].type not in ("binary_expression", "parenthesized_expression")
-            if inner in "+ - * / % ^ | & << >>".split() and self.tokens(value.children[0]) == place and is_plain:
+            if (
+                inner in ["+", "-", "*", "/", "%", "^", "|", "&", "<<", ">>"]
+                and self.tokens(value.children[0]) == place
+                and is_plain
+            ):
                 operator, value = inner + "=", value.children[-1]
         if operator in ("+=", "-=") and text(value) == "1" and place[0] != "*":
             return [*place, operator[0] * 2]
@@ -94,7 +122,11 @@ class _Writer:
 
 
 def _operands(node: Node) -> list[Node]:
-    return [item for part in parts(node) for item in _operands(part)] if node.type == "comma_expression" else [node]
+    return (
+        [item for part in parts(node) for item in _operands(part)]
+        if node.type == "comma_expression"
+        else [node]
+    )
 
 
 def _is_redundant(node: Node) -> bool:
@@ -105,7 +137,10 @@ def _is_redundant(node: Node) -> bool:
         return True
     if parent.type in _LOOSE_PARENTS:
         return not (parent.type == "assignment_expression" and parent.children[0] == node)
-    is_logical = text(child(parent, "operator")) in ("&&", "||", "and", "or") or parent.type == "conditional_expression"
+    is_logical = (
+        text(child(parent, "operator")) in ("&&", "||", "and", "or")
+        or parent.type == "conditional_expression"
+    )
     return is_logical and text(child(inside[0], "operator")) in _COMPARISONS
 
 

@@ -21,12 +21,16 @@ def recombine(program: Sequence[Example], rng: random.Random) -> Example | None:
     """None where the lines drawn do not fit together."""
     simple = [e for e in program if e.query.role == "statement" and _is_simple(e.code)]
     heads = [e for e in program if e.query.role == "head" and e.code[0] in ("if", "while", "for", "else")]
-    conditions = [e for e in heads if e.code[0] == "if" == e.query.tokens[0].raw and not {"&&", "||"} & {*e.code}]
+    conditions = [
+        e for e in heads if e.code[0] == "if" == e.query.tokens[0].raw and not {"&&", "||"} & {*e.code}
+    ]
     roll = rng.random()
     if roll < 0.35 and heads and simple:
         head, body = rng.choice(heads), rng.sample(simple, min(len(simple), rng.choice([1, 1, 1, 2])))
         tokens = head.query.tokens + _words(rng.choice([",", ",", "then", ", then", ""])) + _joined(body, rng)
-        return _example(head, tokens, [*head.code, "{", *(part for e in body for part in e.code), "}"], "statement")
+        return _example(
+            head, tokens, [*head.code, "{", *(part for e in body for part in e.code), "}"], "statement"
+        )
     if roll < 0.55 and len(conditions) > 1:
         chosen = rng.sample(conditions, min(len(conditions), rng.choice([2, 2, 3, 4])))
         tokens, code = chosen[0].query.tokens, list(chosen[0].code[:-1])
@@ -52,29 +56,47 @@ def _with_longer_operand(example: Example, program: Sequence[Example], rng: rand
         and code[1:-1].count(token.text) == code.count(token.text) == sum(t.text == token.text for t in tokens) == 1
         and (at + 1 == len(tokens) or tokens[at + 1].raw in (",", "and", "or", "then", "inclusive", "exclusive"))
     ]  # fmt: skip
-    places = [(at, to) for at, to in places if code[to - 1] in _BEFORE_OPERAND and code[to + 1] in _AFTER_OPERAND]
+    places = [
+        (at, to) for at, to in places if code[to - 1] in _BEFORE_OPERAND and code[to + 1] in _AFTER_OPERAND
+    ]
     if not places:
         return None
     at, to = rng.choice(places)
     said, written = _expression(operands, rng, rng.randint(2, 6))
-    return _example(example, tokens[:at] + said + tokens[at + 1 :], [*code[:to], *written, *code[to + 1 :]], example.query.role)
+    return _example(
+        example,
+        tokens[:at] + said + tokens[at + 1 :],
+        [*code[:to], *written, *code[to + 1 :]],
+        example.query.role,
+    )
 
 
-def _expression(operands: Sequence[Token], rng: random.Random, size: int) -> tuple[tuple[Token, ...], list[str]]:
+def _expression(
+    operands: Sequence[Token], rng: random.Random, size: int
+) -> tuple[tuple[Token, ...], list[str]]:
     if size == 1:
         operand = rng.choice(operands)
         return (operand._replace(spaced=True),), lex(operand.text)
     split = rng.randrange(1, size)
     operator = rng.choice("+++---***//%")
-    (left, left_code), (right, right_code) = (_expression(operands, rng, part) for part in (split, size - split))
+    (left, left_code), (right, right_code) = (
+        _expression(operands, rng, part) for part in (split, size - split)
+    )
     if size - split > 1 and rng.random() < 0.4:
-        right = (*_words("("), right[0]._replace(spaced=False), *right[1:], _words(")")[0]._replace(spaced=False))
+        right = (
+            *_words("("),
+            right[0]._replace(spaced=False),
+            *right[1:],
+            _words(")")[0]._replace(spaced=False),
+        )
         right_code = ["(", *right_code, ")"]
     return left + _words(rng.choice(_OPERATORS[operator])) + right, [*left_code, operator, *right_code]
 
 
 def _is_operand(token: Token) -> bool:
-    return token.shape.startswith("number") or (token.kinds[0] in ("int", "long long") and token.shape != "group")
+    return token.shape.startswith("number") or (
+        token.kinds[0] in ("int", "long long") and token.shape != "group"
+    )
 
 
 def _is_simple(code: Sequence[str]) -> bool:
@@ -95,4 +117,6 @@ def _joined(examples: Sequence[Example], rng: random.Random) -> tuple[Token, ...
 
 
 def _example(like: Example, tokens: tuple[Token, ...], code: Sequence[str], role: Role) -> Example:
-    return Example(like.query._replace(tokens=tokens, role=role), tuple(normalise(" ".join(code), " ".join(code))))
+    return Example(
+        like.query._replace(tokens=tokens, role=role), tuple(normalise(" ".join(code), " ".join(code)))
+    )

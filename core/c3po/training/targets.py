@@ -33,7 +33,10 @@ def outputs_of(example: Example) -> list[str] | None:
     """None where the code holds something that is neither in the line nor writable."""
     tokens = example.query.tokens
     texts = {token.text for token in tokens}
-    chains = sorted({_lexed(t.text): t.text for t in tokens if t.shape in ("chain", "group")}.items(), key=lambda c: -len(c[0]))
+    chains = sorted(
+        {_lexed(t.text): t.text for t in tokens if t.shape in ("chain", "group")}.items(),
+        key=lambda c: -len(c[0]),
+    )
     code = _with_invented_names(example.code, texts.union(*(parts for parts, _ in chains)))
     outputs: list[str] = []
     at = 0
@@ -58,7 +61,9 @@ def outputs_of(example: Example) -> list[str] | None:
     return outputs or None
 
 
-def numbered(outputs: Sequence[str], source: Source, vocabulary: Vocabulary, starts: Container[str]) -> list[int] | None:
+def numbered(
+    outputs: Sequence[str], source: Source, vocabulary: Vocabulary, starts: Container[str]
+) -> list[int] | None:
     """`starts` holds every proper prefix of the vocabulary's merged outputs. The longest merge wins."""
     ids = vocabulary.output_ids
     numbers, at = [], 0
@@ -90,8 +95,18 @@ def _with_invented_names(code: tuple[str, ...], mentioned: set[str]) -> tuple[st
         return code
     names: dict[str, str] = {}
     for before, part, after in zip(code, code[1:], code[2:], strict=False):
-        if before in _TYPE_WORDS and after in ("=", ":") and part.isidentifier() and part not in mentioned and part not in INVENTED:
-            free = [name for name in (("_i", "_j", "_k") if after == "=" else ("_x", "_y")) if name not in (*code, *names.values())]
+        if (
+            before in _TYPE_WORDS
+            and after in ("=", ":")
+            and part.isidentifier()
+            and part not in mentioned
+            and part not in INVENTED
+        ):
+            free = [
+                name
+                for name in (("_i", "_j", "_k") if after == "=" else ("_x", "_y"))
+                if name not in (*code, *names.values())
+            ]
             names.setdefault(part, free[0] if free else part)
     return tuple(names.get(part, part) for part in code)
 

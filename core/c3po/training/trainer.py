@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from copy import deepcopy
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -15,8 +16,10 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
 from c3po.errors import C3POError
+from c3po.generate.config import Config
 from c3po.generate.device import pick_device
-from c3po.generate.network import Config, Network
+from c3po.generate.gpu import load_network
+from c3po.generate.network import Network
 from c3po.lines import LineModel
 from c3po.model import Model
 from c3po.training.batches import Batch, Batcher
@@ -24,6 +27,7 @@ from c3po.training.calibration import calibrate
 from c3po.training.checkpoint import CHECKPOINT, Run, load_checkpoint, plot_losses, save_checkpoint
 from c3po.training.classifier import fit_classifier
 from c3po.training.corpus import Corpus, development_sets
+from c3po.training.export import export_graphs
 from c3po.training.feed import feed
 from c3po.training.lexicon import fit_tagger, fit_vocabulary
 from c3po.training.loss import gradients, measure
@@ -55,42 +59,62 @@ def train(
     torch.manual_seed(seed)
     torch.set_num_threads(1)
     start = Model.load(out) if resume else Model.load(start_from) if start_from else None
-    network = (start.network if start else Network(config or Config())).to(place)
+    network = (load_network(start.config, start.weights) if start else Network(config or Config())).to(place)
     optimiser = Optimiser(network)
     run = load_checkpoint(out, optimiser.state) if resume else Run(seed)
 
     console.print("Reading the data, and fitting the vocabulary and the copy tagger")
     corpus = Corpus(data)
     examples = list(islice(corpus.draw(f"{run.seed}/lexicon", rough=False), sample // 3))
-    vocabulary = fit_vocabulary([*examples, *corpus.fixed()], corpus.grammar, network.config, start.vocabulary if start else None)
+    vocabulary = fit_vocabulary(
+        [*examples, *corpus.fixed()], corpus.grammar, network.config, start.vocabulary if start else None
+    )
     tagger = fit_tagger(list(islice(corpus.draw(f"{run.seed}/tagger"), sample)), vocabulary, run.seed)
     del examples
-    model = Model(deepcopy(network).cpu(), vocabulary, tagger, training=start.training if start else {})
+    averaged = deepcopy(network)
+    model = start or Model(network.config, {}, {}, vocabulary, tagger)
+    model = replace(model, graphs=export_graphs(network.config), vocabulary=vocabulary, tagger=tagger)
     batcher = Batcher(vocabulary, tagger, network.config)
     held_out = development_sets(data, sample // 70)
     development = {name: batcher.batches(lines, len(lines), None) for name, lines in held_out.items()}
     out.mkdir(parents=True, exist_ok=True)
 
     def save(losses: list[float]) -> None:
-        model.network.load_state_dict(optimiser.average())
-        scores = {name: measure(model.network, batches) for name, batches in development.items() if batches}
+        averaged.load_state_dict(optimiser.average())
+        model.weights = {name: weights.cpu().half().numpy() for name, weights in optimiser.average().items()}
+        scores = {name: measure(averaged, batches) for name, batches in development.items() if batches}
         run.exact = {name: round(exact, 4) for name, (_, exact) in scores.items()}
         latest = {name: loss for name, (loss, _) in scores.items()} | {"training": sum(losses) / len(losses)}
         for name, loss in latest.items():
             run.losses.setdefault(name, []).append((run.seconds / 60, loss))
-        model.training = {"seed": run.seed, "minutes": round(run.seconds / 60, 1), "steps": run.steps, "lines": run.lines, "exact": run.exact}
+        model.training = {
+            "seed": run.seed,
+            "minutes": round(run.seconds / 60, 1),
+            "steps": run.steps,
+            "lines": run.lines,
+            "exact": run.exact,
+        }
         model.save(out)
         save_checkpoint(out, run, optimiser.state)
         plot_losses(out, run)
         exact = ", ".join(f"{name} {share:.1%}" for name, share in run.exact.items())
-        console.print(f"{run.seconds / 60:.1f} min, {run.lines:,} lines, loss {latest['training']:.3f}; exact: {exact}", soft_wrap=True)
+        console.print(
+            f"{run.seconds / 60:.1f} min, {run.lines:,} lines, loss {latest['training']:.3f}; exact: {exact}",
+            soft_wrap=True,
+        )
 
     cores = os.cpu_count() or 1
-    is_cpu = place.type == "cpu"
+    is_cpu = place == "cpu"
     columns = (BarColumn(), TaskProgressColumn(), TextColumn("{task.description}"))
     with (
-        closing(feed(corpus, batcher, run.seed, run.chunk, max(1, min(12, cores // 4 if is_cpu else cores - 1)))) as chunks,
-        ThreadPoolExecutor(min(cores, _BATCHES_PER_STEP) if is_cpu else 1, initializer=torch.set_flush_denormal, initargs=(True,)) as threads,
+        closing(
+            feed(corpus, batcher, run.seed, run.chunk, max(1, min(12, cores // 4 if is_cpu else cores - 1)))
+        ) as chunks,
+        ThreadPoolExecutor(
+            min(cores, _BATCHES_PER_STEP) if is_cpu else 1,
+            initializer=torch.set_flush_denormal,
+            initargs=(True,),
+        ) as threads,
         Progress(*columns, console=console) as progress,
     ):
         bar = progress.add_task("", total=minutes * 60)
@@ -98,7 +122,9 @@ def train(
         steps = _steps(chunks, run)
         batches = next(steps)
         started = time.monotonic() - run.seconds
-        saved = run.seconds - _SAVE_SECONDS  # the first step is saved at once, so that even an early kill can resume
+        saved = (
+            run.seconds - _SAVE_SECONDS
+        )  # the first step is saved at once, so that even an early kill can resume
         while run.seconds < minutes * 60:
             run.steps += 1
             rate = min(run.steps / _WARM_UP_STEPS, (1 - run.seconds / (minutes * 60)) / _DECAYING_SHARE, 1)
@@ -114,8 +140,7 @@ def train(
                 saved, losses = run.seconds, []
 
     console.print("Calibrating confidence, and fitting the line classifier")
-    model.network.load_state_dict(optimiser.average())
-    model.calibration = calibrate(LineModel(model, torch.device("cpu"), console.print), data, sample // 40)
+    model.calibration = calibrate(LineModel(model, "cpu", console.print), data, sample // 40)
     model.save(out)
     fit_classifier(data, out, run.seed, sample)
 

@@ -18,7 +18,9 @@ struct Anything { template <class T> Anything(T&&); Anything(); };
 _WHOLE = ("stmt", "line", "head", "until", "field")
 _EXPRESSIONS = ("calc", "access", "place", "atom")
 # Holes and whole functions are completed by later stages, so they cannot be compiled alone.
-_INCOMPLETE = re.compile(r"<[^;]*\bauto\b[^;(]*>|^auto \w+[;\[]|= \{\}|^(?!else)[\w<>,&*: ]+[ &*]\w+\([^;]*$|^catch|^try|^using")
+_INCOMPLETE = re.compile(
+    r"<[^;]*\bauto\b[^;(]*>|^auto \w+[;\[]|= \{\}|^(?!else)[\w<>,&*: ]+[ &*]\w+\([^;]*$|^catch|^try|^using"
+)
 
 
 def _declaration(name: str, type_: Type) -> str:
@@ -38,8 +40,12 @@ def _program(pair: Pair, world: World, rule: Rule, type_: Type | None) -> str:
         code += " while (0);" if pair.code == "do" else ";"
     elif rule.category == "until":
         code = f"do {{}} {code}"
-    members = " ".join(_declaration(n, world.real(t)).removeprefix("extern ") for n, t in world.members.items())
-    record = f"struct {world.record} {{ {members} {world.record}(...); bool operator<({world.record}) const; }};"
+    members = " ".join(
+        _declaration(n, world.real(t)).removeprefix("extern ") for n, t in world.members.items()
+    )
+    record = (
+        f"struct {world.record} {{ {members} {world.record}(...); bool operator<({world.record}) const; }};"
+    )
     names = " ".join(_declaration(n, world.real(t)) for n, t in (world.declared | world.undeclared).items())
     return f"{record} {names} {'void' if 'return;' in code else 'Anything'} checked_line() {{ for (;;) {{ {code} }} }}"
 
@@ -53,7 +59,12 @@ def check(files: list[Path], show: bool = False, tries: int = 2) -> list[str]:
     cases: list[tuple[str, str]] = []
     for rule in [r for rules in grammar.rules.values() for r in rules if r.origin.split(":")[0] in names]:
         known = {f"${name}" for name in rule.slots} | {f"@{name}" for name in grammar.words}
-        used = {name for phrasing in rule.phrasings for name in leaves(phrasing.parts) if name[0] in "$@" and name[1:]}
+        used = {
+            name
+            for phrasing in rule.phrasings
+            for name in leaves(phrasing.parts)
+            if name[0] in "$@" and name[1:]
+        }
         if unknown := (used | set(re.findall(r"\$[a-z]\w*", rule.code))) - known or not rule.phrasings:
             faults.append(f"{rule.origin}: no phrasing, or not defined: {unknown}")
             continue

@@ -30,7 +30,9 @@ _CHANGED_ITEM = re.compile(r"for \(auto (?=(\w+) : .*(?:[{;] \1(?: [-+*/%^|&]?= 
 _SAID_SLOT = re.compile(r"\$(\w+)\0")
 _MAX_DEPTH = 14
 _COMMONEST_WORDS = 60
-_FLATTENED = frozenset({"stmt", "line", "calc", "head"})  # common rules are soon learnt, so rare ones get more turns
+_FLATTENED = frozenset(
+    {"stmt", "line", "calc", "head"}
+)  # common rules are soon learnt, so rare ones get more turns
 _MAX_WORDS = 28
 
 Bindings = dict[str, Type]
@@ -57,7 +59,11 @@ class Generator:
         self._rules: dict[tuple[str, Type | None, str], tuple[list[Rule], list[float]]] = {}
         # Any word of the tables may be somebody's variable, apart from the commonest.
         counts = grammar.word_counts.most_common()[_COMMONEST_WORDS:]
-        self._words = [word for word, _ in counts if len(word) > 3 and word.isascii() and word.isalpha() and word not in KEYWORDS | library.NAMES]
+        self._words = [
+            word
+            for word, _ in counts
+            if len(word) > 3 and word.isascii() and word.isalpha() and word not in KEYWORDS | library.NAMES
+        ]
         self._start("student")
 
     def pair(self) -> Pair:
@@ -108,7 +114,9 @@ class Generator:
             if rule.type and type_:
                 _unify(rule.type, type_, rule, bindings)
             try:
-                return self._expand(rule, bindings, depth + (len(rule.slots) > 1 or category == "calc"), siblings)
+                return self._expand(
+                    rule, bindings, depth + (len(rule.slots) > 1 or category == "calc"), siblings
+                )
             except DeadEnd:
                 continue
         raise DeadEnd(f"{category} {type_ and spell(type_)}")
@@ -151,7 +159,15 @@ class Generator:
                 if (not rule.only or self.style in rule.only)
                 and (not rule.type or not type_ or _unify(rule.type, type_, rule, {}))
             ]
-            self._rules[key] = rules, list(accumulate(rule.weight ** (0.7 if category in _FLATTENED else 1) * self._appeal(rule) for rule in rules))
+            self._rules[key] = (
+                rules,
+                list(
+                    accumulate(
+                        rule.weight ** (0.7 if category in _FLATTENED else 1) * self._appeal(rule)
+                        for rule in rules
+                    )
+                ),
+            )
         return self._rules[key]
 
     def _appeal(self, rule: Rule) -> float:
@@ -190,19 +206,29 @@ class Generator:
         def text_of(match: re.Match[str]) -> str:
             piece = pieces[match[1]]
             before, after = template[: match.start()], template[match.end() :]
-            is_tight = piece.is_expression and precedence.level(piece.code) < precedence.level_needed(before, after)
+            is_tight = piece.is_expression and precedence.level(piece.code) < precedence.level_needed(
+                before, after
+            )
             return f"({piece.text})" if match[1] in wrapped or is_tight else piece.text
 
         text = _SAID_SLOT.sub(text_of, template)
-        passed_on = pieces.get(rule.code[1:])  # a rule whose code is one slot is as much an expression as that slot
-        is_expression = rule.category in ("calc", "atom", "cond") or bool(passed_on and passed_on.is_expression)
+        passed_on = pieces.get(
+            rule.code[1:]
+        )  # a rule whose code is one slot is as much an expression as that slot
+        is_expression = rule.category in ("calc", "atom", "cond") or bool(
+            passed_on and passed_on.is_expression
+        )
         return _Piece(re.sub(" {2,}", " ", text).strip(), code, is_expression)
 
     def _choose(self, phrasings: list[Phrasing]) -> Phrasing:
         own = [phrasing for phrasing in phrasings if self.style in phrasing.styles]
         general = [p for p in phrasings if not p.styles and (self.development or not p.held_out)]
         roll = self.rng.random()
-        own_share = 0.85 if STYLES[self.style] in ("python", "cambridge", "ap") else len(own) / (len(own) + len(general) / 2 or 1)
+        own_share = (
+            0.85
+            if STYLES[self.style] in ("python", "cambridge", "ap")
+            else len(own) / (len(own) + len(general) / 2 or 1)
+        )
         if own and roll < own_share:
             options = own
         elif roll < 0.95 and general:

@@ -4,8 +4,8 @@ import re
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cached_property
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from c3po.cpp.types import Type
@@ -72,7 +72,13 @@ class Grammar:
     def word_counts(self) -> Counter[str]:
         """How many times the phrasings that are trained on hold each word and symbol."""
         lists = [*(rule.phrasings for rules in self.rules.values() for rule in rules), *self.words.values()]
-        texts = (text for phrasings in lists for each in phrasings if not each.held_out for text in leaves(each.parts))
+        texts = (
+            text
+            for phrasings in lists
+            for each in phrasings
+            if not each.held_out
+            for text in leaves(each.parts)
+        )
         words = (word for text in texts if text[0] not in "$@" for word in split_words(clean(text)))
         return Counter(word.text.lower() for word in words if word.kind in ("word", "symbol"))
 

@@ -49,7 +49,9 @@ class World:
     def literal(self, type_: Type) -> str | None:
         rng = self.rng
         if type_.name in ("int", "long long"):
-            return str(rng.choice([0, 0, 1, 1, 1, 2, 2, 10, 100, rng.randrange(3, 10), rng.randrange(11, 3000)]))
+            return str(
+                rng.choice([0, 0, 1, 1, 1, 2, 2, 10, 100, rng.randrange(3, 10), rng.randrange(11, 3000)])
+            )
         if type_.name == "double":
             return f"{rng.choice([0, rng.randrange(100)])}.{rng.randrange(100)}"
         if type_.name == "char":

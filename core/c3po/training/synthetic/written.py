@@ -40,5 +40,10 @@ def _role(code: str) -> Role:
     if code.startswith(("case ", "default:")):
         return "case"
     fragment = parse_line(code)
-    is_until = fragment.kind == "while_statement" and code.endswith(");") and code.count(";") == 1 and fragment.nodes[0].children[-1].child_count == 1
+    is_until = (
+        fragment.kind == "while_statement"
+        and code.endswith(");")
+        and code.count(";") == 1
+        and fragment.nodes[0].children[-1].child_count == 1
+    )
     return "head" if fragment.is_head else "until" if is_until else "statement"

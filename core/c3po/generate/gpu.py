@@ -1,0 +1,34 @@
+"""Runs the network with PyTorch, on any of its devices."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import torch
+
+from c3po.generate.beam import Array
+from c3po.generate.config import Config
+from c3po.generate.network import Memory, Network
+
+
+def load_network(config: Config, weights: Mapping[str, Array]) -> Network:
+    network = Network(config)
+    network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
+    return network
+
+
+class TorchEngine:
+    def __init__(self, config: Config, weights: Mapping[str, Array], device: str) -> None:
+        self._network = load_network(config, weights).to(device)
+        self._device = device
+
+    @torch.inference_mode()
+    def encode(self, features: Array, copies: Array) -> list[Any]:
+        return list(self._network.encode(*self._placed(features, copies)))
+
+    @torch.inference_mode()
+    def step(self, memory: list[Any], cache: Any, *beams: Array) -> tuple[Any, Array, Array]:
+        cache, scores, places = self._network.step(Memory(*memory), *self._placed(cache, *beams))
+        return cache, scores.cpu().numpy(), places.cpu().numpy()
+
+    def _placed(self, *arrays: Any) -> list[torch.Tensor]:
+        return [torch.as_tensor(array, device=self._device) for array in arrays]

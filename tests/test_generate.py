@@ -1,0 +1,132 @@
+import json
+import shutil
+
+import pytest
+import torch
+
+from c3po import C3POError
+from c3po.copy.tagger import tag
+from c3po.cpp.declarations import declare
+from c3po.cpp.scope import Scope
+from c3po.generate.beam import Effort, beam_search
+from c3po.generate.cpu import CpuEngine
+from c3po.generate.gpu import TorchEngine, load_network
+from c3po.generate.vocabulary import END, PAD, Query, pad_sources
+from c3po.lines import THOROUGH, LineModel
+from c3po.model import SHIPPED, Model
+from c3po.read.tokens import tokenise
+
+LINES = [
+    "read n",
+    "set total to total * n + n",
+    "sort scores in descending order",
+    "if n is greater than total print n and total, separated by a space",
+]
+GPU = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else None
+
+
+@pytest.fixture(scope="module")
+def model():
+    return Model.load(SHIPPED)
+
+
+@pytest.fixture(scope="module")
+def queries():
+    scope = Scope()
+    declare("int n, total; vector<int> scores;", scope)
+    return [Query(tokenise(line, scope), "statement", "plain") for line in LINES]
+
+
+@pytest.fixture(scope="module", params=["onnx", "torch"])
+def engine(request, model):
+    if request.param == "onnx":
+        return CpuEngine(model.graphs, model.weights)
+    return TorchEngine(model.config, model.weights, "cpu")
+
+
+def search(model, engine, queries, width):
+    tags = [[tag(chance) for chance in model.tagger.chances(query.tokens)] for query in queries]
+    sources = list(map(model.vocabulary.encode, queries, tags))
+    return sources, beam_search(
+        engine, model.config, sources, Effort(width, 9), len(model.vocabulary.outputs)
+    )
+
+
+def best(readings):
+    return [each.options[0][0] for each in readings.values()]
+
+
+def test_the_tree_tags_names_and_literals_but_not_words(model):
+    scope = Scope()
+    declare("int zorb;", scope)
+    tokens = tokenise('if zorb is greater than 17 print "hello"', scope)
+    tagged = [
+        token.raw for token, chance in zip(tokens, model.tagger.chances(tokens), strict=True) if tag(chance)
+    ]
+    assert tagged == ["zorb", "17", '"hello"']
+
+
+@torch.no_grad()
+def test_cached_search_agrees_with_the_whole_decoder(model, engine, queries):
+    network = load_network(model.config, model.weights)
+    for width in (1, 4):
+        for source, hypotheses in zip(*search(model, engine, queries, width), strict=True):
+            outputs, score = hypotheses[0]
+            memory = network.encode(*map(torch.tensor, pad_sources([source])))
+            chances = network(memory, torch.tensor([[PAD, *outputs]]))[0]
+            assert chances[range(len(chances)), [*outputs, END]].log().sum().item() == pytest.approx(
+                score, abs=1e-3
+            )
+            assert width > 1 or chances.argmax(1).tolist() == [*outputs, END]
+
+
+def test_a_batch_gives_what_each_line_gives_alone(model, engine, queries):
+    together = search(model, engine, queries, 5)[1]
+    assert [each[0].outputs for each in together] == [
+        search(model, engine, [query], 5)[1][0][0].outputs for query in queries
+    ]
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine whose CUDA does not work")
+def test_a_failing_gpu_falls_back_with_one_message(model, queries):
+    messages = []
+    failing = LineModel(model, "cuda", messages.append)
+    found = failing.read(queries[:2], THOROUGH) | failing.read(queries[2:], THOROUGH)
+    assert best(found) == best(LineModel(model, "cpu", messages.append).read(queries, THOROUGH))
+    assert len(messages) == 1
+    assert "CPU is used" in messages[0]
+
+
+@pytest.mark.skipif(GPU is None, reason="needs a GPU")
+def test_the_gpu_agrees_with_the_cpu(model, queries):
+    on_gpu, on_cpu = (LineModel(model, name, pytest.fail).read(queries, THOROUGH) for name in (GPU, "cpu"))
+    assert best(on_gpu) == best(on_cpu)
+
+
+def change_json(**changes):
+    return lambda data: json.dumps(json.loads(data) | changes).encode()
+
+
+@pytest.mark.parametrize(
+    ("name", "damage", "message"),
+    [
+        ("weights.safetensors", lambda data: data[: len(data) // 2], "damaged"),
+        ("weights.safetensors", lambda data: data[:-4000] + bytes(4000), "damaged"),
+        ("model.json", lambda data: data[:100], "damaged"),
+        ("model.json", lambda data: b"[]", "damaged"),
+        ("model.json", change_json(inputs=[]), "damaged"),
+        ("model.json", change_json(config={"width": 48}), "damaged"),
+        ("model.json", change_json(format=99), "upgrade C3PO"),
+        ("model.json", None, "cannot read"),
+        ("weights.safetensors", None, "cannot read"),
+    ],
+)
+def test_a_damaged_model_gives_one_line(tmp_path, name, damage, message):
+    path = shutil.copytree(SHIPPED, tmp_path / "model") / name
+    if damage:
+        path.write_bytes(damage(path.read_bytes()))
+    else:
+        path.unlink()
+    with pytest.raises(C3POError, match=message) as caught:
+        Model.load(path.parent)
+    assert "\n" not in str(caught.value)

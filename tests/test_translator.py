@@ -1,0 +1,97 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from c3po import Translator
+from c3po.build.compiler import require_compiler
+from c3po.build.testing import first_failure, read_tests
+from c3po.cpp.declarations import declare
+from c3po.cpp.scope import Scope
+from c3po.program import Line
+
+ROOT = Path(__file__).parent.parent
+EXAMPLES = sorted((ROOT / "examples").glob("*.pseudo"))
+GUIDE = (ROOT / "docs" / "writing.md").read_text(encoding="utf-8")
+
+
+@pytest.fixture(scope="module")
+def translator():
+    return Translator(device="cpu")
+
+
+def choose(translator, text, declarations, role="open"):
+    scope = Scope()
+    declare(declarations, scope)
+    return translator.choose([Line(0, text, role)], scope)[0][0]
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
+def test_examples_run_first_time(translator, example):
+    translation = translator.translate(example.read_text(encoding="utf-8"), budget=0)
+    assert translation.ok
+    assert "bits/stdc++" not in translation.code
+    with require_compiler().build(translation.code) as built:
+        assert not built.errors
+        assert first_failure(built.program, read_tests(example.parent / "tests" / example.stem)) is None
+
+
+@pytest.mark.parametrize(("text", "code"), re.findall(r"^\| `(.*)` \| `(.*)` \|$", GUIDE, re.MULTILINE))
+def test_the_guide_tells_the_truth(translator, text, code):
+    declarations = re.search(r"```cpp\n(.*?)```", GUIDE, re.DOTALL)[1]
+    assert choose(translator, text, declarations).code == code.replace("\\|", "|")
+
+
+@pytest.mark.parametrize(
+    ("declaration", "code"),
+    [
+        ("vector<int> items;", "items.push_back(x);"),
+        ("set<int> items;", "items.insert(x);"),
+        ("queue<int> items;", "items.push(x);"),
+        ("double items;", "items += x;"),
+    ],
+)
+def test_the_type_decides_what_adding_means(translator, declaration, code):
+    assert choose(translator, "add x to items", "int x; " + declaration).code == code
+
+
+def test_copies_reorder_and_repeat(translator):
+    statement = choose(translator, "subtract zib from zab, then print zab", "int zib, zab;")
+    assert statement.code == "zab -= zib; cout << zab << endl;"
+    assert statement.candidates[0].copied == ("zib", "zab")
+
+
+@pytest.mark.parametrize("text", ["for i from 0 to n", "for i from 1 to n"])
+def test_the_other_reading_of_a_loop_bound_comes_first(translator, text):
+    first, second = (each.code for each in choose(translator, text, "int n;", "head").candidates[:2])
+    assert first != second
+    assert first.replace("<=", "<") == second.replace("<=", "<")
+
+
+def test_a_line_with_a_part_left_out_is_not_sure(translator):
+    assert choose(translator, "print n backwardsly", "int n;").status != "sure"
+
+
+def test_cpp_passes_through_untouched(translator):
+    line = "std::vector< int >  odd{1,3};"
+    assert f"    {line}\n" in translator.translate(f"{line}\nprint the size of odd\n", budget=0).code
+
+
+def test_main_is_not_doubled(translator):
+    assert translator.translate("int main() {\n    print 42\n}\n", budget=0).code.count("main") == 1
+
+
+def test_a_line_too_long_for_the_model_is_refused_whole(translator):
+    line = "print " + " and ".join(f'"{number}"' for number in range(80))
+    translation = translator.translate(line, budget=0)
+    assert not translation.ok
+    assert "the limit is 96" in translation.messages[0].text
+    assert "#error" in translation.code
+    assert "79" in translation.code
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
+def test_a_file_as_people_save_it_gives_the_same_program(translator, example):
+    text = example.read_text(encoding="utf-8")
+    saved = "\ufeff" + re.sub(r'"([^"]*)"', r"“\1”", text).replace(" = ", "\u00a0= ").replace("\n", " \r\n")
+    assert translator.translate(saved, budget=0).code == translator.translate(text, budget=0).code
