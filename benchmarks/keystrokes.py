@@ -1,4 +1,4 @@
-"""Count ghost text while ordinary C++ is typed again, key by key: `python benchmarks/keystrokes.py FILE...`."""
+"""Count ghost text while C++ is typed again, key by key: `python benchmarks/keystrokes.py FILE...`."""
 
 import sys
 from pathlib import Path

@@ -2,7 +2,7 @@
 
 import math
 from collections import OrderedDict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from c3po.combine.fill import Combined, combine
@@ -70,7 +70,7 @@ class LineModel:
         """Lines that differ only in their masked names are searched once."""
         keys = [(tuple(map(tuple, source.features)), tuple(source.copies)) for source in sources]
         waiting = sorted(dict(zip(keys, sources, strict=True)).items(), key=lambda item: len(item[1].copies))
-        results = {}
+        results: dict[Hashable, list[Hypothesis]] = {}
         while waiting:
             size = max(1, _POSITIONS // len(waiting[-1][1].copies))
             batch = dict(waiting[-size:])

@@ -25,8 +25,8 @@ from c3po.render.style import Style
 class Translator:
     """Translates pseudocode to C++. Use one from one thread at a time.
 
-    `model` is a model folder, by default the shipped one, and `device` is auto, cpu, cuda or mps. `notify` is told
-    when a GPU fails and the CPU takes over. Bad input and damaged models raise `c3po.C3POError`.
+    `model` is a model folder, by default the shipped one, and `device` is auto, cpu, cuda or mps. `notify`
+    is told when a GPU fails and the CPU takes over. Bad input and damaged models raise `c3po.C3POError`.
     """
 
     def __init__(

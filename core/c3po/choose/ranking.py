@@ -33,7 +33,20 @@ _AS_WRITTEN = math.log(0.3)  # so it stands in only where the model has no bette
 _UNLIKE_CPP = re.compile(r"\^|\*\*|//|<-|\[ -|\bnot\b|^[^(=]*,")  # valid there, but meant otherwise
 _OTHER_BOUND = 4.0
 _BOUND = re.compile(r"(for \([^;]*; [^;<>]+ [<>])(=?)( [^;&|]+)(?=;)")
-_SETTLED = frozenset({"inclusive", "exclusive", "inclusively", "exclusively", "including", "excluding", "range", "<", "<=", ">", ">=", "..<", "..=", "than", "times"})  # fmt: skip
+_SETTLED = frozenset(
+    {
+        "inclusive",
+        "exclusive",
+        "inclusively",
+        "exclusively",
+        "including",
+        "excluding",
+        "range",
+        "than",
+        "times",
+    }
+    | {"<", "<=", ">", ">=", "..<", "..="}
+)
 
 
 @dataclass(frozen=True)
@@ -78,7 +91,7 @@ def rank(query: Query, readings: Readings, place: Place, margin: float) -> list[
 
 
 def with_other_bound(candidates: list[Candidate], query: Query) -> list[Candidate]:
-    """Where the words leave open whether a loop includes its end, the other reading is the first alternative."""
+    """Where it is open whether a loop includes its end, the other reading is the first alternative."""
     best = candidates[0]
     bound = _BOUND.search(best.code)
     if not bound or any(token.raw.lower() in _SETTLED for token in query.tokens):
@@ -99,19 +112,14 @@ def with_other_bound(candidates: list[Candidate], query: Query) -> list[Candidat
 
 def _as_written(query: Query, place: Place) -> Iterator[tuple[Combined, float]]:
     """A line that lacks only its semicolon may well mean what it means in C++."""
-    texts = [token.text for token in query.tokens]
-    has_words = any(
-        a.shape.startswith("word") and b.shape.startswith("word") for a, b in pairwise(query.tokens)
-    )
-    code = (
-        " ".join(token.text if token.match or token.is_literal else token.raw for token in query.tokens) + ";"
-    )
-    has_own_division = "/" in texts and query.convention not in ("plain", "spoc")
-    if query.role in ("statement", "open") and not (
-        has_words or has_own_division or _UNLIKE_CPP.search(code)
-    ):
-        if is_cpp(Line(0, code), place.scope):
-            yield Combined(tuple(lex(code)), frozenset(texts)), _AS_WRITTEN
+    tokens = query.tokens
+    has_words = any(a.shape.startswith("word") and b.shape.startswith("word") for a, b in pairwise(tokens))
+    if has_words or query.role not in ("statement", "open"):
+        return
+    code = " ".join(token.text if token.match else token.raw for token in tokens) + ";"
+    is_real_division = "/" in code and query.convention not in ("plain", "spoc")
+    if not (is_real_division or _UNLIKE_CPP.search(code)) and is_cpp(Line(0, code), place.scope):
+        yield Combined(tuple(lex(code)), frozenset(token.text for token in tokens)), _AS_WRITTEN
 
 
 def _problems(code: str, combined: Combined, query: Query, place: Place) -> Iterator[tuple[str, float]]:

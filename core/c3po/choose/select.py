@@ -1,6 +1,6 @@
 """Walks a tree of lines and picks the C++ of each.
 
-What the model sees of a line depends on the declarations above it, and inferred types depend on the lines below.
+What the model sees of a line depends on the declarations above it, and inferred types on the uses below.
 So the walk is repeated: each pass decodes the lines whose view changed in one batch, until nothing changes.
 """
 
@@ -146,7 +146,7 @@ class _Pass:
         )
 
     def _defined_by(self, line: Line) -> str:
-        """The function or record that a line defines. It is in scope from the start, but the model must see it as new."""
+        """The function or record that a line defines: in scope from the start, but new to the model."""
         fragment = parse_line(self.codes.get(line, ""))
         if fragment.kind not in ("function_definition", "struct_specifier", "class_specifier"):
             return ""

@@ -1,4 +1,4 @@
-"""The decision tree that tags the names and literals to copy. Serving walks its arrays without scikit-learn."""
+"""The decision tree that tags the names and literals to copy. Serving walks it without scikit-learn."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

@@ -33,7 +33,7 @@ class Hypothesis(NamedTuple):
 def beam_search(
     engine: Engine, config: Config, sources: Sequence[Source], effort: Effort, known: int
 ) -> list[list[Hypothesis]]:
-    """The best finished outputs of each source, best first. The vocabulary uses `known` of the network's outputs."""
+    """Each source's finished outputs, best first. The vocabulary uses `known` of the network's outputs."""
     width = effort.width
     features, copies = pad_sources(sources)
     memory = engine.encode(features, copies)

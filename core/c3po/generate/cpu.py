@@ -1,4 +1,4 @@
-"""Runs the network's exported graphs with ONNX Runtime, which on a CPU is several times as fast as PyTorch."""
+"""Runs the network's exported graphs with ONNX Runtime, which on a CPU is faster than PyTorch."""
 
 from collections.abc import Mapping
 from typing import Any

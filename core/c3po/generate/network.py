@@ -54,7 +54,7 @@ class Layer(nn.Module):
             .view(lines, steps, 3, self.heads, self.head_width)
             .permute(2, 0, 3, 1, 4)
         )
-        query, cache = mixed.split([1, 2])
+        query, cache = torch.split(mixed, [1, 2])
         if past is not None:
             cache = torch.cat([past, cache], 3)
         keys, values = cache[0], cache[1]
@@ -137,7 +137,7 @@ class Network(nn.Module):
         x = self._fed_back(memory, last) + self.output_position[cache.shape[3]]
         cross, grown = [memory.cross[:, at] for at in range(2 * len(self.decoder))], []
         for number, (layer, past) in enumerate(
-            zip(self._layers(self.decoder), cache.index_select(1, rows).split(2), strict=True)
+            zip(self._layers(self.decoder), torch.split(cache.index_select(1, rows), 2), strict=True)
         ):
             mixed, own = layer.mix(x.view(lines * beams, 1, self.config.width), None, past)
             # A line's beams attend to its source together, so the source is never repeated.

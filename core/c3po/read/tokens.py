@@ -1,7 +1,6 @@
 """A line's words, tied to the names in scope, become the tokens that the model sees and copies."""
 
 import re
-from itertools import pairwise
 from typing import NamedTuple
 
 from c3po.cpp import library, types
@@ -10,28 +9,12 @@ from c3po.cpp.scope import Scope, fold
 from c3po.cpp.syntax import KEYWORDS
 from c3po.cpp.types import UNKNOWN, Type
 from c3po.program import Convention
+from c3po.read.runs import runs
 from c3po.read.words import Word, is_character, split_words
 from c3po.render.spacing import join_tokens
 
 _LONGEST_NAME = 4  # in words
-_OPERATORS = frozenset("+-*/%")
-_SIGNS = "= == != <> < > <= >= , : ; && || ? ← := <- += -= *="
-_BEFORE_GROUP = frozenset(
-    f"{_SIGNS} ( to than is be as equals print output display return if while value assign add set".split()
-)
-_AFTER_GROUP = frozenset(
-    f"{_SIGNS} ) . is to and or then do else inclusive exclusive equals print if".split()
-)
-_PROPERTIES = library.MEMBER_NAMES - {"first", "second"} | {
-    "fi",
-    "se",
-    "len",
-    "append",
-    "pb",
-    "keys",
-    "values",
-    "items",
-}
+_SMALL_WORDS = frozenset({"a", "the", "by", "to", "in", "of", "on", "at", "for", "is", "has", "not"})
 _KINDS = {
     **dict.fromkeys(("short", "unsigned", "size_t", "unsigned short", "unsigned char"), "int"),
     **dict.fromkeys(("long", "unsigned long", "unsigned long long", "__int128"), "long long"),
@@ -62,44 +45,15 @@ class Token(NamedTuple):
 
 
 def tokenise(line: str, scope: Scope, convention: Convention = "plain", new: str = "") -> tuple[Token, ...]:
-    """A symbolic run such as `dp[i][j + 1]` or `(a + b) * c` is one token. `new` is a name to show as not in scope."""
+    """A run such as `dp[i][j + 1]` or `(a + b) * c` is one token. `new` is shown as not in scope."""
     tokens = [
         t._replace(match="", kinds=("", "", "")) if t.text == new else t
         for t in _named(split_words(line, scope.lookup), scope)
     ]
-    # Outside these conventions `/` gives a real number, so the model has to see it.
-    operators = _OPERATORS if convention in ("plain", "spoc") else _OPERATORS - {"/"}
-    # `A[1], ..., A[n]` and `del d[k]` are about the parts of a chain, so those must stay apart.
-    is_elided = any(a.text == "," and b.text == "..." for a, b in pairwise(tokens))
-    grouped, at = [], 0
-    while at < len(tokens):
-        before = tokens[at - 1].raw.lower() if at else ""
-        end, shape = _chain_end(tokens, at), "chain"
-        if is_elided or (before in ("del", "delete", "remove", "erase") and tokens[at].kinds[1]):
-            end = at + 1
-        elif before in _BEFORE_GROUP and (group_end := _group_end(tokens, at, operators)) > end:
-            end, shape = group_end, "group"
-        grouped.append(_joined(tokens[at:end], shape, scope) if end > at + 1 else tokens[at])
-        at = end
-    return tuple(grouped)
-
-
-def _group_end(tokens: list[Token], start: int, operators: frozenset[str]) -> int:
-    """The end of arithmetic that can be copied whole: no word around it could bind tighter than its operators."""
-    end = _expression_end(tokens, start, operators, numeric=True)
-    after = tokens[end].raw.lower() if end < len(tokens) else ","
-    depth = signs = 0
-    is_wrapped = True
-    for token in tokens[start:end]:
-        is_wrapped &= depth > 0 or token is tokens[start]
-        depth += (token.text == "(") - (token.text == ")")
-        signs += token.text in operators
-    if start > 1 and tokens[start - 2].raw.lower() in ("ceil", "ceiling", "round"):  # of a real quotient
-        return start
-    if tokens[start - 1].text == "to" and tokens[end - 1].text == "1":  # "to n - 1" becomes `< n`
-        return start
-    is_worth = signs > 1 or (signs == 1 and tokens[start - 1].text == "(" and after == ")")
-    return end if is_worth and after in _AFTER_GROUP and not is_wrapped else start
+    return tuple(
+        _joined(tokens[start:end], shape, scope) if end > start + 1 else tokens[start]
+        for start, end, shape in runs(tokens, convention)
+    )
 
 
 def _named(words: list[Word], scope: Scope) -> list[Token]:
@@ -153,7 +107,11 @@ def _name_at(words: list[Word], at: int, scope: Scope, written: set[str]) -> tup
         run = words[at : at + count]
         if len(run) == count and all(word.kind == "word" for word in run):
             known = scope.find(fold("".join(word.text for word in run)))
-            if known and known not in written and _words_of(known) == count and not _is_type(known, scope):
+            if (
+                known
+                and known not in written
+                and _spells(run, known, words[at - 1].text if at else "", scope)
+            ):
                 return known, count
     if first in KEYWORDS:
         return first + "_", 1
@@ -168,88 +126,22 @@ def _name_at(words: list[Word], at: int, scope: Scope, written: set[str]) -> tup
     return first, 1
 
 
+def _spells(run: list[Word], name: str, before: str, scope: Scope) -> bool:
+    """Whether words that have a name's letters mean that name. "by city" and "add item" may well not."""
+    kind = (scope.lookup(name) or UNKNOWN).name
+    if _words_of(name) != len(run) or kind == "type":
+        return False
+    if kind == "function":
+        return before.lower() in ("", "call") and not any(scope.lookup(word.text) for word in run)
+    return run[0].text.lower() not in _SMALL_WORDS or before.lower() in ("the", "set", "if", "while", "not")
+
+
 def _words_of(name: str) -> int:
     return len(re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name))
 
 
 def _is_type(name: str, scope: Scope) -> bool:
     return (scope.lookup(name) or UNKNOWN).name == "type"
-
-
-def _chain_end(tokens: list[Token], start: int) -> int:
-    at = start + 1
-    if not tokens[start].match and _is_member_access(
-        tokens, at
-    ):  # of a variable that the line itself declares
-        return at + 2
-    # The parts of `new array[n]` are needed apart, and `p[0]` of a pair is not C++.
-    if (
-        not tokens[start].match
-        or tokens[start].kinds[0] == "type"
-        or (tokens[start].kinds[0] in ("pair", "tuple") and at < len(tokens) and tokens[at].text == "[")
-    ):
-        return at
-    while at + 1 < len(tokens) and not tokens[at].spaced:
-        mark, following = tokens[at].text, tokens[at + 1]
-        if mark == "[":
-            end = _expression_end(tokens, at + 1)
-            while at + 1 < end < len(tokens) - 1 and tokens[end].text == ",":  # A[i, j]
-                end = max(_expression_end(tokens, end + 1), end + 1)
-            if end in (at + 1, len(tokens)) or tokens[end].text != "]" or tokens[end - 1].text == ",":
-                break
-            at = end + 1
-        elif mark in (".", "->") and not following.spaced and following.shape.startswith("word"):
-            is_called = at + 2 < len(tokens) and tokens[at + 2].text == "("
-            if is_called or (following.text in _PROPERTIES and following.match != "member"):
-                break
-            at += 2
-        else:
-            break
-    return at
-
-
-def _is_member_access(tokens: list[Token], dot: int) -> bool:
-    run = tokens[dot - 1 : dot + 2]
-    if (
-        len(run) < 3
-        or run[1].text != "."
-        or run[1].spaced
-        or run[2].spaced
-        or not run[0].shape.startswith("word")
-    ):
-        return False
-    is_called = any(token.text == "(" for token in tokens[dot + 2 : dot + 3])
-    # The variable of a sort key's lambda is replaced, so its member is needed alone.
-    is_key = any(token.text == "lambda" for token in tokens[:dot])
-    return (run[2].match == "member" or run[2].text in ("first", "second")) and not (is_called or is_key)
-
-
-def _expression_end(
-    tokens: list[Token], start: int, operators: frozenset[str] = _OPERATORS, numeric: bool = False
-) -> int:
-    """The end of the arithmetic from `start`. With `numeric`, only of operands known to be numbers."""
-    at = end = start
-    while at < len(tokens):
-        token = tokens[at]
-        if token.text == "(":
-            at = _expression_end(tokens, at + 1, operators, numeric)
-            if at == len(tokens) or tokens[at].text != ")" or tokens[at - 1].text == "(":
-                break
-            at += 1
-        elif token.shape.startswith("word") and (token.match or token.raw not in KEYWORDS):
-            is_number = token.kinds[0] in ("int", "long long", "double", "char", "unknown")
-            at, first = _chain_end(tokens, at), at
-            if numeric and not (token.match and (is_number or at > first + 1)):
-                break
-        elif token.shape.startswith(("number", "char")) or (token.is_literal and not numeric):
-            at += 1
-        else:
-            break
-        end = at
-        if at == len(tokens) or tokens[at].text not in operators:
-            break
-        at += 1
-    return end
 
 
 def _joined(run: list[Token], shape: str, scope: Scope) -> Token:

@@ -22,7 +22,7 @@ from c3po.training.synthetic.written import written_pairs
 
 
 def calibrate(model: LineModel, data: Path, size: int) -> dict[str, float]:
-    """Weights for `signs`, from up to `size` lines of each development set. Empty if there is nothing to tell apart."""
+    """Weights for `signs`, from up to `size` lines of each development set; none if all fare alike."""
     rows, labels = [], []
     for pair in _held_out(data, size):
         query, code = pair.example()

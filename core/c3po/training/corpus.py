@@ -7,8 +7,9 @@ from itertools import accumulate
 from pathlib import Path
 
 from c3po import spoc
+from c3po.training.blur import blur
 from c3po.training.human import loose_example, program_examples
-from c3po.training.noise import blur, roughen
+from c3po.training.noise import roughen
 from c3po.training.pair import Example
 from c3po.training.recombine import recombine
 from c3po.training.synthetic.generator import Generator
@@ -28,7 +29,7 @@ class Corpus:
         counts = Counter(example for program in self.programs for example in program)
         counts.update(_usable([loose_example(text, code) for text, code in spoc.loose_lines(data)]))
         self.human = list(counts)
-        # "read n" must not crowd out the rare lines, so lines of one pattern share the square root of their count.
+        # Lines of one pattern share the square root of their count, or "read n" would crowd out the rare.
         patterns = Counter[tuple[str, ...]]()
         for example, count in counts.items():
             patterns[_pattern(example)] += count

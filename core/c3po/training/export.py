@@ -69,7 +69,7 @@ def _trace(call: _Call, inputs: tuple[Tensor, ...], axes: dict[str, dict[int, st
         torch.onnx.export(
             call,
             inputs,
-            file,
+            file,  # type: ignore[arg-type]  # the tracing exporter takes a file object too
             input_names=list(axes),
             dynamic_axes=axes,
             opset_version=18,

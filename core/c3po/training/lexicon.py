@@ -31,7 +31,7 @@ _UNMERGED = frozenset({STRING_START, STRING_END, CHARACTER, GLUE, *"ijknm"})
 
 
 def copied(example: Example) -> list[bool]:
-    """The tagger's label: a name or literal of the line that occurs in its code. `sort` and `max` are not names."""
+    """The tagger's label: a name or literal that occurs in the code. `sort` and `max` are not names."""
     outputs = outputs_of(example) or []
     quoted = {b for a, b in pairwise(outputs) if a in (STRING_START, CHARACTER)} | {
         a for a, b in pairwise(outputs) if b == STRING_END

@@ -12,7 +12,7 @@ from c3po.training.batches import Batch
 
 
 def batch_loss(network: Network, batch: Batch) -> tuple[Tensor, Tensor]:
-    """The summed negative log probability of the outputs, and how many lines greedy decoding would get right."""
+    """The summed negative log probability, and how many lines greedy decoding would get right."""
     device = network.readout.device
     features, copies, outputs = (torch.from_numpy(part).to(device) for part in batch)
     probabilities = network(network.encode(features, copies), outputs[:, :-1])
@@ -25,7 +25,7 @@ def batch_loss(network: Network, batch: Batch) -> tuple[Tensor, Tensor]:
 def gradients(
     network: Network, batches: Sequence[Batch], threads: Executor
 ) -> tuple[dict[str, Tensor], float]:
-    """The gradients and the loss per output. A core for each batch is faster than all cores on each in turn."""
+    """The gradients and the loss per output. A core for each batch is faster than all cores on one."""
     names, parameters = zip(*network.named_parameters(), strict=True)
     count = sum(int((batch.outputs != PAD).sum()) for batch in batches)
 

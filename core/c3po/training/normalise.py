@@ -1,4 +1,4 @@
-"""One spelling for C++ that means the same, so that a beam holds different meanings and not different styles."""
+"""One spelling for C++ that means the same, so that a beam holds meanings and not styles."""
 
 import re
 
@@ -10,14 +10,24 @@ _SYNONYMS = {"and": "&&", "or": "||", "not": "!", "xor": "^", "NULL": "nullptr"}
 _NOISE = frozenset({"inline", "register", ""})
 _COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">="})
 _WHOLE = frozenset({"string_literal", "char_literal", "raw_string_literal"})
-_LOOSE_PARENTS = frozenset({"condition_clause", "return_statement", "init_declarator", "argument_list", "assignment_expression", "parenthesized_expression", "subscript_argument_list"})  # fmt: skip
+_LOOSE_PARENTS = frozenset(
+    {
+        "condition_clause",
+        "return_statement",
+        "init_declarator",
+        "argument_list",
+        "assignment_expression",
+        "parenthesized_expression",
+        "subscript_argument_list",
+    }
+)
 _WITH_BODY = frozenset({"if_statement", "else_clause", "for_statement", "for_range_loop", "while_statement"})
 _BACKWARDS = re.compile(r"sort\((.+)\.rbegin\(\), \1\.rend\(\)\)")
 _NEWLINES = ('"\\n"', "'\\n'")
 
 
 def normalise(code: str, line: str = "") -> list[str]:
-    """The tokens of a line of C++, or none if it does not parse. Literals that stand in `line` are kept whole."""
+    """The tokens of a line of C++, or none if it does not parse. Literals of `line` are kept whole."""
     fragment = parse_line(code)
     if not fragment.ok:
         return []

@@ -1,4 +1,4 @@
-"""Splices lines of one human-written program into longer lines, where dropped operands are the usual fault."""
+"""Splices lines of one SPoC program into longer lines, where dropped operands are the usual fault."""
 
 import random
 from collections.abc import Sequence
@@ -10,7 +10,13 @@ from c3po.read.tokens import Token, tokenise
 from c3po.training.normalise import normalise
 from c3po.training.pair import Example
 
-_OPERATORS = {"+": ["+"] * 6 + ["plus"], "-": ["-"] * 6 + ["minus"], "*": ["*"] * 6 + ["times"], "/": ["/"] * 6 + ["divided by"], "%": ["%", "%", "mod", "modulo"]}  # fmt: skip
+_OPERATORS = {
+    "+": ["+"] * 6 + ["plus"],
+    "-": ["-"] * 6 + ["minus"],
+    "*": ["*"] * 6 + ["times"],
+    "/": ["/"] * 6 + ["divided by"],
+    "%": ["%", "%", "mod", "modulo"],
+}
 _COMPARISONS = ("<", ">", "<=", ">=", "==", "!=")
 _BEFORE_OPERAND = ("=", "+=", "-=", "return", *_COMPARISONS)
 _AFTER_OPERAND = (";", ")", ",", "&&", "||")
@@ -52,10 +58,18 @@ def _with_longer_operand(example: Example, program: Sequence[Example], rng: rand
     places = [
         (at, code.index(token.text))
         for at, token in enumerate(tokens)
-        if _is_operand(token) and at > 0 and tokens[at - 1].raw in _INTRODUCERS
-        and code[1:-1].count(token.text) == code.count(token.text) == sum(t.text == token.text for t in tokens) == 1
-        and (at + 1 == len(tokens) or tokens[at + 1].raw in (",", "and", "or", "then", "inclusive", "exclusive"))
-    ]  # fmt: skip
+        if _is_operand(token)
+        and at > 0
+        and tokens[at - 1].raw in _INTRODUCERS
+        and code[1:-1].count(token.text)
+        == code.count(token.text)
+        == sum(t.text == token.text for t in tokens)
+        == 1
+        and (
+            at + 1 == len(tokens)
+            or tokens[at + 1].raw in (",", "and", "or", "then", "inclusive", "exclusive")
+        )
+    ]
     places = [
         (at, to) for at, to in places if code[to - 1] in _BEFORE_OPERAND and code[to + 1] in _AFTER_OPERAND
     ]

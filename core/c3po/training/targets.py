@@ -10,8 +10,9 @@ from c3po.generate.vocabulary import END, JOINT, Source, Vocabulary
 from c3po.read.tokens import Token
 from c3po.training.pair import Example
 
-_LITERALS = """0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 24 25 26 30 31 32 40 48 50 60 64 70 80 90 100 255 1000 10000 1000000
-1000000000 1000000007 0.0 1.0 2.0 3.0 4.0 0.5 100.0 180.0 1e9 1e18 1e-9 0LL 1LL 1u
+_LITERALS = """0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 24 25 26 30 31 32 40 48 50 60 64 70 80 90
+100 255 1000 10000 1000000 1000000000 1000000007
+0.0 1.0 2.0 3.0 4.0 0.5 100.0 180.0 1e9 1e18 1e-9 0LL 1LL 1u
 "" "error" '0' '1' '9' 'a' 'z' 'A' 'Z' 'e' 'i' 'o' 'u' '\\n' '\\t' '\\0' "\\n" "\\t" "aeiou" "aeiouAEIOU"
 "true" "false" """
 # Whatever else the code holds must be copied, so no name from the training data can reach a user's file.

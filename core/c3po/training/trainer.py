@@ -51,7 +51,7 @@ def train(
     config: Config | None = None,
     sample: int = 36_000,
 ) -> None:
-    """Writes a model to `out`. `sample` is the number of lines on which the vocabulary and the tree are fitted."""
+    """Writes a model to `out`. The vocabulary, the tree and the classifiers are fitted on `sample` lines."""
     if not resume and any((out / name).exists() for name in (CHECKPOINT, "model.json")):
         raise C3POError(f"{out}: already holds a model; pass --resume, or choose another folder")
     place = pick_device(device)
@@ -146,7 +146,7 @@ def train(
 
 
 def _steps(chunks: Iterator[tuple[int, list[Batch]]], run: Run) -> Iterator[list[Batch]]:
-    """Making a line costs a third as much as learning from it, so each batch is used again some chunks later."""
+    """Making a line costs a third as much as learning from it, so each batch is used again later."""
     waiting: list[Batch] = []
     earlier: deque[list[Batch]] = deque()
     for number, batches in chunks:

@@ -1,4 +1,4 @@
-"""Checks phrase tables by compiling what their rules generate: `python -m c3po.training.synthetic.check FILE...`."""
+"""Compiles what phrase tables generate: `python -m c3po.training.synthetic.check FILE...`."""
 
 import re
 import subprocess
@@ -47,7 +47,8 @@ def _program(pair: Pair, world: World, rule: Rule, type_: Type | None) -> str:
         f"struct {world.record} {{ {members} {world.record}(...); bool operator<({world.record}) const; }};"
     )
     names = " ".join(_declaration(n, world.real(t)) for n, t in (world.declared | world.undeclared).items())
-    return f"{record} {names} {'void' if 'return;' in code else 'Anything'} checked_line() {{ for (;;) {{ {code} }} }}"
+    result = "void" if "return;" in code else "Anything"
+    return f"{record} {names} {result} checked_line() {{ for (;;) {{ {code} }} }}"
 
 
 def check(files: list[Path], show: bool = False, tries: int = 2) -> list[str]:

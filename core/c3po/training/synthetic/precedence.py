@@ -2,7 +2,20 @@
 
 import re
 
-_LEVELS = ["= += -= *= /= %= ^= |= &= <<= >>=", "? :", "||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %"]  # fmt: skip
+_LEVELS = [
+    "= += -= *= /= %= ^= |= &= <<= >>=",
+    "? :",
+    "||",
+    "&&",
+    "|",
+    "^",
+    "&",
+    "== !=",
+    "< > <= >=",
+    "<< >>",
+    "+ -",
+    "* / %",
+]
 _BINARY = {operator: level for level, operators in enumerate(_LEVELS) for operator in operators.split()}
 ARITHMETIC = _BINARY["+"]
 _UNARY = len(_LEVELS)

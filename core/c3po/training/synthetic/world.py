@@ -20,8 +20,9 @@ def word_lists() -> dict[str, list[str]]:
 
 
 class World:
-    def __init__(self, rng: random.Random, words: list[str]) -> None:
-        self.rng, self._words = rng, words
+    def __init__(self, rng: random.Random, words: list[str] | None = None) -> None:
+        """Some names are drawn from `words`."""
+        self.rng, self._words = rng, words or word_lists()["nouns"]
         self.declared: dict[str, Type] = {}
         self.undeclared: dict[str, Type] = {}  # set by the line, but declared nowhere
         self.bound: dict[str, Type] = {}  # declared by the line itself

@@ -22,7 +22,8 @@ def written_pairs(development: bool) -> list[Pair]:
 
 
 def read_pairs(path: Path) -> Iterator[Pair]:
-    scope, convention = Scope(), cast(Convention, "plain")
+    scope = Scope()
+    convention: Convention = "plain"
     for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
         if line.startswith("scope:"):
             scope = Scope()
