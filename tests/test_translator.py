@@ -95,3 +95,21 @@ def test_a_file_as_people_save_it_gives_the_same_program(translator, example):
     text = example.read_text(encoding="utf-8")
     saved = "\ufeff" + re.sub(r'"([^"]*)"', r"“\1”", text).replace(" = ", "\u00a0= ").replace("\n", " \r\n")
     assert translator.translate(saved, budget=0).code == translator.translate(text, budget=0).code
+
+
+def test_an_unmarked_title_becomes_a_comment(translator):
+    translation = translator.translate("A small doubling exercise\n\nread n\nprint 2 * n\n", budget=0)
+    assert translation.ok
+    assert "// A small doubling exercise" in translation.code
+
+
+def test_a_loop_without_its_body_is_never_sure(translator):
+    loop = translator.translate("read x\nwhile x > 0\nprint x\n", budget=0).statements[1]
+    assert loop.status != "sure"
+    assert "indent" in " ".join(loop.reasons)
+
+
+def test_a_slip_in_a_name_is_a_warning_and_no_new_variable(translator):
+    translation = translator.translate("total = 5\nprint totl\n", budget=0)
+    assert any("did you mean 'total'" in message.text for message in translation.messages)
+    assert translation.code.count("totl") == 1

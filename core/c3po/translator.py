@@ -17,9 +17,12 @@ from c3po.lines import LineModel
 from c3po.model import SHIPPED, Model
 from c3po.program import Convention, Line, Message, Statement, Translation, walk
 from c3po.read.layout import read_layout
+from c3po.read.rows import is_action
 from c3po.render.blocks import render
 from c3po.render.source import render_program
 from c3po.render.style import Style
+
+_TITLE = re.compile(r"(?!.* (?:is|are|be|equals) )[A-Z][\w '-]*")
 
 
 class Translator:
@@ -54,7 +57,7 @@ class Translator:
             return search(
                 self.drafter(text, convention), budget, read_tests(tests) if tests else None, progress
             )
-        lines, problems = read_layout(text)
+        lines, problems = self._read(text)
         statements, _ = self.choose(lines, Scope(), convention or self._convention(text, lines))
         rendered = render(statements, Style(), comments=False)
         code = "".join(line + "\n" for line, _ in rendered)
@@ -66,8 +69,8 @@ class Translator:
         self, text: str, convention: Convention | None = None
     ) -> Callable[[Mapping[Line, str]], Translation]:
         """A function that drafts the whole program, with some of its lines pinned to given code."""
-        lines, problems = read_layout(text)
-        selector = Selector(self.lines, Scope(), convention or self._convention(text, lines))
+        lines, problems = self._read(text)
+        selector = Selector(self.lines, self.classifier, Scope(), convention or self._convention(text, lines))
 
         def draft(pins: Mapping[Line, str]) -> Translation:
             statements, inference = selector.select(lines, pins)
@@ -81,7 +84,18 @@ class Translator:
         self, lines: list[Line], scope: Scope, convention: Convention = "plain"
     ) -> tuple[list[Statement], Inference]:
         """The C++ of lines that go into an existing file, where `scope` is visible."""
-        return Selector(self.lines, scope, convention, snippet=True).select(lines, {})
+        return Selector(self.lines, self.classifier, scope, convention, snippet=True).select(lines, {})
+
+    def _read(self, text: str) -> tuple[list[Line], list[Message]]:
+        """The layout alone cannot tell an unmarked title from a first step, so the classifier is asked."""
+        lines, problems = read_layout(text)
+        if len(lines) > 1 and not lines[0].body and lines[1].number > lines[0].number + 1:
+            first = lines[0]
+            is_words = _TITLE.fullmatch(first.text) and not is_action(first.text)
+            if is_words and (" " not in first.text or self.classifier.judge(first.text, Scope()).prose > 0.5):
+                lines[0] = Line(first.number, "", comment=f"{first.text} {first.comment}".strip())
+                problems.append(Message(first.number, "taken as the title", "note"))
+        return lines, problems
 
     def _convention(self, text: str, lines: list[Line]) -> Convention:
         found = self.classifier.convention([line.text for line in walk(lines) if line.text])

@@ -6,13 +6,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from tree_sitter import Node
+
 from c3po.choose.checks import Fault, faults, is_cpp
+from c3po.choose.declarations.words import is_near
 from c3po.combine.fill import Combined, spell
 from c3po.cpp.scope import Scope
-from c3po.cpp.syntax import lex, parse_line
+from c3po.cpp.syntax import child, lex, parse_line, text
 from c3po.generate.vocabulary import Query
 from c3po.lines import Readings
 from c3po.program import Candidate, Line
+from c3po.read.tokens import Token
 
 UNUSABLE = 20.0
 BREAKABLE = frozenset({"for", "while", "do", "switch"})
@@ -83,11 +87,12 @@ def rank(query: Query, readings: Readings, place: Place, margin: float) -> list[
             for t, c in zip(query.tokens, readings.chances, strict=True)
             if t.text in combined.copied and (c > 0.5 or t.match or t.is_literal)
         )
-        candidate = Candidate(code, score, tuple(copied), dropped, tuple(text for text, _ in problems))
+        candidate = Candidate(code, score, tuple(copied), dropped, tuple(said for said, _ in problems))
         ranked.setdefault(
             code, Ranked(candidate, chance, tuple(w for w in readings.strange if w not in combined.copied))
         )
-    return sorted(ranked.values(), key=lambda each: -each.candidate.score)
+    best_first = sorted(ranked.values(), key=lambda each: -each.candidate.score)
+    return [each for each in best_first if each.candidate.score >= best_first[0].candidate.score - margin]
 
 
 def with_other_bound(candidates: list[Candidate], query: Query) -> list[Candidate]:
@@ -134,23 +139,34 @@ def _problems(code: str, combined: Combined, query: Query, place: Place) -> Iter
         yield "lines are indented under this one, but it opens no block", _MISPLACED
     elif query.role in ("statement", "field", "until") and fragment.is_head:
         yield "this opens a block, but no lines are indented under it", _MISPLACED
+    elif query.role != "until" and code.endswith(");") and _has_empty_body(fragment.nodes[-1]):
+        yield "this has no body; indent the lines that belong to it", _MISPLACED
     if (query.role == "case") != code.startswith(("case ", "default:")) and query.role != "open":
         yield "a switch holds labels, and nothing else does", _MISPLACED
     if code.startswith("else") and not place.may_be_else:
         yield "there is no 'if' before this 'else'", _MISPLACED
     words = set(combined.parts)
     for token in query.tokens:
-        is_name = token.shape.startswith("word") and (
-            token.match == "exact" or token.text in words or token.raw == "it"
-        )
-        if (
-            is_name
-            and f'"{token.raw}"' in words
-            and not any(other.text == f'"{token.raw}"' for other in query.tokens)
-        ):
+        if token.shape.startswith("word") and _is_name_as_text(token, words, query, place.scope):
             yield f"'{token.raw}' is taken as text", _NAME_AS_TEXT
     if not place.may_break and words & {"break", "continue"} and not words & BREAKABLE:
         yield "this is not inside a loop", _MISPLACED
+
+
+def _has_empty_body(statement: Node) -> bool:
+    body = child(statement, "body") or child(statement, "consequence")
+    return text(body) == ";"
+
+
+def _is_name_as_text(token: Token, words: set[str], query: Query, scope: Scope) -> bool:
+    """Whether the code prints or compares a word itself, where a variable is the likelier meaning."""
+    quoted = f'"{token.raw}"'
+    if quoted not in words or any(other.text == quoted for other in query.tokens):
+        return False
+    is_slip = (
+        len(token.raw) > 3 and token.raw.islower() and any(is_near(name, token.raw) for name in scope.names())
+    )
+    return token.match == "exact" or token.text in words or token.raw == "it" or is_slip
 
 
 def _penalty(fault: Fault, combined: Combined, query: Query, place: Place) -> float:
@@ -159,7 +175,7 @@ def _penalty(fault: Fault, combined: Combined, query: Query, place: Place) -> fl
     if fault.kind not in ("undeclared", "unset"):
         return _PENALTIES[fault.kind]
     is_written = (
-        any(fault.name in re.findall(r"\w+", text) for text in combined.copied) or "_" in fault.name[1:]
+        any(fault.name in re.findall(r"\w+", copy) for copy in combined.copied) or "_" in fault.name[1:]
     )
     if not is_written:
         return _INVENTED_NAME

@@ -10,22 +10,25 @@ from dataclasses import dataclass, field, replace
 from c3po.choose.checks import is_cpp
 from c3po.choose.confidence import assess
 from c3po.choose.inference import Inference, infer
-from c3po.choose.ranking import BREAKABLE, Place, rank, with_other_bound
+from c3po.choose.ranking import BREAKABLE, Place, rank
+from c3po.classify.classifier import Classifier
 from c3po.cpp.declarations import declare
 from c3po.cpp.scope import Scope
 from c3po.cpp.syntax import lex, parse_line
 from c3po.generate.beam import Effort
 from c3po.generate.vocabulary import Query
 from c3po.lines import QUICK, THOROUGH, LineModel, Readings
-from c3po.program import Convention, Line, Statement, walk
+from c3po.program import Candidate, Convention, Line, Statement, walk
 from c3po.read.tokens import tokenise
 
 _PASSES = 6
+_PROSE = 0.9
 
 
 @dataclass
 class Selector:
     model: LineModel
+    classifier: Classifier
     outer: Scope
     convention: Convention
     snippet: bool = False  # the lines go into an existing file, whose names we may not all know
@@ -122,27 +125,22 @@ class _Pass:
         if not ranked or ranked[0].candidate.faults or ranked[0].candidate.dropped:
             # A sound reading may lie further down than a quick search goes.
             ranked = rank(query, model.read([query], THOROUGH)[query], place, margin)
-        if not ranked:
-            return Statement("", "untranslated", line, confidence=0.0)
-        confidence, status = assess(query, ranked, model.model.calibration)
-        floor = ranked[0].candidate.score - margin
-        candidates = with_other_bound(
-            [each.candidate for each in ranked if each.candidate.score >= floor], query
-        )
-        code = self.pins.get(line, "" if status == "untranslated" else candidates[0].code)
-        if line in self.pins:
-            chosen = next(
-                (each for each in candidates if each.code == code), replace(candidates[0], code=code)
+        statement = assess(line, query, ranked, model.model.calibration)
+        if statement.status == "doubtful" and self._is_prose(statement, line.text, place.scope):
+            statement = replace(
+                statement,
+                code="",
+                status="untranslated",
+                reasons=("it reads as a title or a remark; if so, start it with //",),
             )
-            candidates = [chosen, *(each for each in candidates if each.code != code)]
-            confidence, status = min(confidence, 1 - confidence), "doubtful"
-        reasons = (
-            *(f"'{part}' is left out" for part in candidates[0].dropped),
-            *(f"'{word}' is not a word that C3PO knows" for word in ranked[0].unread),
-            *candidates[0].faults,
-        )
-        return Statement(
-            code, status, line, confidence=confidence, candidates=tuple(candidates), reasons=reasons
+        return _pinned(statement, self.pins[line]) if line in self.pins else statement
+
+    def _is_prose(self, statement: Statement, text: str, scope: Scope) -> bool:
+        is_weak = bool(statement.reasons) or statement.confidence < 0.5
+        return (
+            is_weak
+            and self.selector.convention != "spoc"
+            and self.selector.classifier.judge(text, scope).prose > _PROSE
         )
 
     def _defined_by(self, line: Line) -> str:
@@ -153,3 +151,17 @@ class _Pass:
         own = Scope()
         declare(fragment.code, own)
         return next(iter(own.names()), "")
+
+
+def _pinned(statement: Statement, code: str) -> Statement:
+    others = tuple(each for each in statement.candidates if each.code != code)
+    chosen = next((each for each in statement.candidates if each.code == code), Candidate(code, 0.0))
+    doubt = min(statement.confidence, 1 - statement.confidence)
+    return replace(
+        statement,
+        code=code,
+        status="doubtful",
+        confidence=doubt,
+        candidates=(chosen, *others),
+        reasons=chosen.faults,
+    )

@@ -1,4 +1,4 @@
-"""Fits the confidence of a translation to how often held-out lines come out exactly right."""
+"""Fits the confidence of a translation to how often held-out lines come out right."""
 
 import random
 from collections.abc import Iterator
@@ -9,6 +9,7 @@ from sklearn.linear_model import LogisticRegression
 
 from c3po import spoc
 from c3po.choose.confidence import signs
+from c3po.choose.meaning import meaning
 from c3po.choose.ranking import Place, rank
 from c3po.combine.fill import Combined, spell
 from c3po.lines import QUICK, LineModel
@@ -33,7 +34,10 @@ def calibrate(model: LineModel, data: Path, size: int) -> dict[str, float]:
             if ranked:
                 rows.append(signs(query, ranked))
                 wanted = spell(Combined(code, frozenset()), pair.scope)
-                labels.append(normalise(ranked[0].candidate.code, pair.text) == normalise(wanted, pair.text))
+                got, wanted = (
+                    " ".join(normalise(each, pair.text)) for each in (ranked[0].candidate.code, wanted)
+                )
+                labels.append(meaning(got) == meaning(wanted))
     if len(set(labels)) < 2:
         return {}
     fitted = LogisticRegression(fit_intercept=False, max_iter=1000).fit(
