@@ -1,5 +1,7 @@
 import json
 import shutil
+import subprocess
+import sys
 
 import pytest
 import torch
@@ -130,3 +132,11 @@ def test_a_damaged_model_gives_one_line(tmp_path, name, damage, message):
     with pytest.raises(C3POError, match=message) as caught:
         Model.load(path.parent)
     assert "\n" not in str(caught.value)
+
+
+def test_onnx_runtime_starts_no_telemetry(tmp_path):
+    # With telemetry on, it stores a device identifier and a queue of events under the home folder.
+    home = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)}
+    script = "import c3po; print(c3po.Translator(device='cpu').translate('print 1', budget=0).ok)"
+    assert subprocess.check_output([sys.executable, "-c", script], env=home, text=True) == "True\n"
+    assert not list(tmp_path.iterdir())

@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 from c3po.build.testing import read_tests
@@ -12,6 +13,7 @@ from c3po.choose.search import Progress, search
 from c3po.choose.select import Selector
 from c3po.classify.classifier import Classifier
 from c3po.cpp.scope import Scope
+from c3po.errors import C3POError
 from c3po.generate.device import pick_device
 from c3po.lines import LineModel
 from c3po.model import SHIPPED, Model
@@ -23,6 +25,16 @@ from c3po.render.source import render_program
 from c3po.render.style import Style
 
 _TITLE = re.compile(r"(?!.* (?:is|are|be|equals) )[A-Z][\w '-]*")
+
+
+@contextmanager
+def _refusing_deep_code() -> Iterator[None]:
+    try:
+        yield
+    except RecursionError:
+        raise C3POError(
+            "an expression is too long or too deeply nested; split it into several lines"
+        ) from None
 
 
 class Translator:
@@ -72,6 +84,7 @@ class Translator:
         lines, problems = self._read(text)
         selector = Selector(self.lines, self.classifier, Scope(), convention or self._convention(text, lines))
 
+        @_refusing_deep_code()
         def draft(pins: Mapping[Line, str]) -> Translation:
             statements, inference = selector.select(lines, pins)
             program, notes = complete_program(statements, inference)
@@ -80,6 +93,7 @@ class Translator:
 
         return draft
 
+    @_refusing_deep_code()
     def choose(
         self, lines: list[Line], scope: Scope, convention: Convention = "plain"
     ) -> tuple[list[Statement], Inference]:

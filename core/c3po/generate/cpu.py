@@ -1,11 +1,15 @@
 """Runs the network's exported graphs with ONNX Runtime, which on a CPU is faster than PyTorch."""
 
+import os
 from collections.abc import Mapping
 from typing import Any
 
-import onnxruntime
-
 from c3po.generate.beam import Array
+
+# ONNX Runtime reports to Microsoft unless this is set before it loads. C3PO sends nothing anywhere.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+import onnxruntime
 
 
 class CpuEngine:
@@ -22,7 +26,7 @@ class CpuEngine:
 
 class _Graph:
     def __init__(self, graph: bytes, weights: Mapping[str, Array]) -> None:
-        onnxruntime.disable_telemetry_events()
+        onnxruntime.disable_telemetry_events()  # for Windows builds that ignore the variable
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # a step is too small to share, and idle threads would spin
         options.log_severity_level = 4  # errors are raised as well

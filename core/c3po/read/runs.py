@@ -13,6 +13,7 @@ from c3po.program import Convention
 if TYPE_CHECKING:
     from c3po.read.tokens import Token
 
+_LONGEST_LINE = 250  # words and symbols; a longer line gets no runs, and so is too long for the model
 _OPERATORS = frozenset("+-*/%")
 _SIGNS = "= == != <> < > <= >= , : ; && || ? ← := <- += -= *="
 _BEFORE_GROUP = frozenset(
@@ -38,15 +39,17 @@ def runs(tokens: list[Token], convention: Convention) -> Iterator[tuple[int, int
     # Outside these conventions `/` gives a real number, so the model has to see it.
     operators = _OPERATORS if convention in ("plain", "spoc") else _OPERATORS - {"/"}
     # `A[1], ..., A[n]` and `del d[k]` are about the parts of a chain, so those must stay apart.
-    is_elided = any(a.text == "," and b.text == "..." for a, b in pairwise(tokens))
+    is_plain = len(tokens) > _LONGEST_LINE or any(
+        a.text == "," and b.text == "..." for a, b in pairwise(tokens)
+    )
     at = 0
     while at < len(tokens):
         before = tokens[at - 1].raw.lower() if at else ""
-        end, shape = _chain_end(tokens, at), "chain"
-        if is_elided or (before in ("del", "delete", "remove", "erase") and tokens[at].kinds[1]):
-            end = at + 1
-        elif before in _BEFORE_GROUP and (group_end := _group_end(tokens, at, operators)) > end:
-            end, shape = group_end, "group"
+        end, shape = at + 1, "chain"
+        if not (is_plain or (before in ("del", "delete", "remove", "erase") and tokens[at].kinds[1])):
+            end = _chain_end(tokens, at)
+            if before in _BEFORE_GROUP and (group_end := _group_end(tokens, at, operators)) > end:
+                end, shape = group_end, "group"
         yield at, end, shape
         at = end
 
