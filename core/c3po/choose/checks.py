@@ -58,6 +58,8 @@ def is_cpp(line: Line, scope: Scope) -> bool:
     fragment, words = parse_line(line.text), lex(line.text)
     if not fragment.ok or not fragment.nodes or "do" in words[1:][-1:]:  # as in `while (x) do`
         return False
+    if line.role != "head" and words[-1] == "]":  # `xs = [a, b]` is a list, not the head of a lambda
+        return False
     if line.role == "until":
         if fragment.is_head or fragment.kind != "while_statement":
             return False

@@ -15,10 +15,16 @@ from c3po.program import Convention, Line, Statement, walk
 
 
 def infer(
-    statements: list[Statement], outer: Scope, convention: Convention, *, snippet: bool = False
+    statements: list[Statement],
+    outer: Scope,
+    convention: Convention,
+    *,
+    snippet: bool = False,
+    guess: bool = True,
 ) -> "Inference":
+    """Without `guess`, a type for which there is no evidence stays unknown."""
     program = link(statements, outer, convention, snippet)
-    solve(program, snippet)
+    solve(program, snippet, guess)
     return Inference(program, snippet)
 
 

@@ -21,7 +21,7 @@ from c3po.lines import QUICK, THOROUGH, LineModel, Readings
 from c3po.program import Candidate, Convention, Line, Statement, walk
 from c3po.read.tokens import tokenise
 
-_PASSES = 6
+_PASSES = 8
 _PROSE = 0.9
 
 
@@ -42,19 +42,24 @@ class Selector:
         """A pinned line gets the given code, whatever the model prefers."""
         inference = Inference()
         codes: dict[Line | None, str] = {}
-        for _ in range(_PASSES if len(lines) > 1 or any(line.body for line in lines) else 0):
+        # A guessed type would steer the model to lines that confirm it, so guesses wait for the evidence.
+        guess = False
+        for number in range(_PASSES if len(lines) > 1 or any(line.body for line in lines) else 0):
             draft = _Pass(self, inference, codes, pins, waiting=[])
             statements = draft.run(lines)
             latest = {statement.line: statement.code for statement in walk(statements)}
             if draft.waiting:
                 self._readings |= self.model.read(draft.waiting, self.effort)
-            elif latest == codes:
+            is_stable = latest == codes and not draft.waiting
+            if is_stable and guess:
                 break
-            if latest != codes:
-                inference, codes = self._infer(statements), latest
+            starts_guessing = not guess and (is_stable or number == _PASSES // 2)
+            guess |= starts_guessing
+            if latest != codes or starts_guessing:
+                inference, codes = self._infer(statements, guess), latest
         statements = _Pass(self, inference, codes, pins, waiting=None).run(lines)
         is_settled = codes == {statement.line: statement.code for statement in walk(statements)}
-        return statements, inference if is_settled else self._infer(statements)
+        return statements, inference if is_settled else self._infer(statements, guess=True)
 
     def readings(self, query: Query, waiting: list[Query] | None) -> Readings | None:
         """With `waiting`, a line that has not been decoded yet joins it instead."""
@@ -65,8 +70,8 @@ class Selector:
             self._readings |= self.model.read([query], self.effort)
         return self._readings[query]
 
-    def _infer(self, statements: list[Statement]) -> Inference:
-        return infer(statements, self.outer, self.convention, snippet=self.snippet)
+    def _infer(self, statements: list[Statement], guess: bool) -> Inference:
+        return infer(statements, self.outer, self.convention, snippet=self.snippet, guess=guess)
 
 
 @dataclass
