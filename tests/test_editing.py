@@ -261,3 +261,14 @@ def test_apply_counts_lines_as_editors_do(text):
     lines = split_lines(text)
     edits = [Edit(Position(n, 0), Position(n, 99), "x") for n in range(len(lines))]
     assert split_lines(apply(text, edits)) == ["x"] * len(lines)
+
+
+def test_the_formatter_never_swallows_kept_lines(translator, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    (tmp_path / ".clang-format").write_text("BasedOnStyle: Google\n")
+    text = "int g;\n$define a function f that returns an int\n  return g*2;\n"
+    assert "\n  return g*2;\n" in edited(translator, text, path=tmp_path / "a.cpp")
+
+
+def test_slashes_read_as_division_are_never_sure(translator):
+    assert not asked(translator, main("$print n // 2")).sure

@@ -38,6 +38,7 @@ SCOPE = scope_of(
         ("n isn't 'a' or 'it\"s'", ["n", "isn't", "'a'", "or_", '"it\\"s"']),
         ('f"{n} of {i}"', ["f", "(", "n", "+", '" of "', "+", "i", ")"]),
         ('"{unknown}"', ['"{unknown}"']),
+        ("2n", ["2", "*", "n"]),
         ("1..n 007 1_000 2.5e3", ["1", "..", "n", "7", "1000", "2.5e3"]),
     ],
 )
@@ -53,7 +54,7 @@ def test_tokens_carry_their_types():
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(
     st.lists(
-        st.sampled_from([*"[]().,+-*/\\ ←é😀", "i", "grid", "head", "next", "1", "->", "x"]), max_size=30
+        st.sampled_from([*"[]().,+-*/\\ ←é😀", "i", "grid", "head", "next", "1 ", "->", "x"]), max_size=30
     )
 )
 def test_no_text_is_lost(pieces):

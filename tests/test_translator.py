@@ -113,3 +113,19 @@ def test_a_slip_in_a_name_is_a_warning_and_no_new_variable(translator):
     translation = translator.translate("total = 5\nprint totl\n", budget=0)
     assert any("did you mean 'total'" in message.text for message in translation.messages)
     assert translation.code.count("totl") == 1
+
+
+def test_an_empty_list_is_not_a_lambda(translator):
+    assert "vector<long long> xs" in translator.translate("xs = []\nappend 3 to xs\n", budget=0).code
+
+
+def test_a_lambda_with_a_function_type_keeps_its_semicolon(translator):
+    text = "function<void(int)> show = [&](int x) {\n    print x\n};\nshow(3);\n"
+    assert "    };\n" in translator.translate(text, budget=0).code
+
+
+def test_a_whole_line_is_read_past_the_line_end_that_a_number_left(translator):
+    assert (
+        "getline(cin >> ws, text)"
+        in translator.translate("read n\nread a whole line into text\n", budget=0).code
+    )

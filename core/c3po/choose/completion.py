@@ -24,18 +24,18 @@ def complete_program(
 
 
 def complete_snippet(
-    statements: list[Statement], scope: Scope, inference: Inference
+    statements: list[Statement], scope: Scope, inference: Inference, source: str = ""
 ) -> tuple[list[Statement], list[Message]]:
-    """Lines for an existing file, where `scope` is visible. A name that they never set is taken to exist."""
+    """Lines for the file `source`, where `scope` is visible. A name that they never set is taken to exist."""
     program = link(statements, scope, inference.convention, snippet=True)
-    messages = _edit(program, snippet=True)
+    messages = _edit(program, snippet=True, source=source)
     return rebuild(program.roots, program, set()), messages
 
 
-def _edit(program: Program, snippet: bool) -> list[Message]:
+def _edit(program: Program, snippet: bool, source: str = "") -> list[Message]:
     reopen_results(program, snippet)
     values = solve(program, snippet)
-    Repairs(values).run()
+    Repairs(values, source).run()
     notes = grow_one_based(program)
     Placement(program).run()
     write_signatures(values)

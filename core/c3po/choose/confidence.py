@@ -49,11 +49,12 @@ def assess(line: Line, query: Query, ranked: Sequence[Ranked], calibration: Mapp
         *(f"'{part}' is left out" for part in best.candidate.dropped),
         *(f"'{word}' is not a word that C3PO knows" for word in best.unread),
         *best.candidate.faults,
+        *hint,
     )
     candidates = tuple(with_other_bound([each.candidate for each in ranked], query))
     if confidence < _HOPELESS or best.chance - best.candidate.score >= UNUSABLE:
         return Statement(
-            "", "untranslated", line, confidence=confidence, candidates=candidates, reasons=reasons + hint
+            "", "untranslated", line, confidence=confidence, candidates=candidates, reasons=reasons
         )
     status: Status = "sure" if confidence >= SURE and not reasons else "doubtful"
     return Statement(

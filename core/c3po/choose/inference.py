@@ -84,7 +84,7 @@ class Inference:
         body = declare(code, scope)
         home = self._homes.get(scope, scope)
         for variable in dict.fromkeys(site.variables.values()) if site else ():
-            type_ = known.get(variable.name, _shown(variable.type))
+            type_ = _shown(known.get(variable.name, variable.type))
             if type_ == UNKNOWN and code.endswith("= {};") and "[" in line.text:  # Python's empty list
                 type_ = Type("vector", (UNKNOWN,))
             owner = body.owner(variable.name)

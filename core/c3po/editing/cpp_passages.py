@@ -21,9 +21,9 @@ from c3po.editing.cues import (
 )
 from c3po.editing.document import Document
 from c3po.editing.passage import Passage, read_rows
-from c3po.program import Line, walk
+from c3po.program import Line, Message, walk
 from c3po.read.context import scope_at
-from c3po.read.rows import wants_body
+from c3po.read.rows import mask, wants_body
 from c3po.read.text import clean
 
 if TYPE_CHECKING:
@@ -74,6 +74,8 @@ def _bare_passages(
         rows = [document.indent(n) + "// ..." if n in document.opaque else document.lines[n] for n in own]
         lines, messages = read_rows(rows, first)
         kept = frozenset(number for number in own if not is_bare(number))
+        divided = (each.number for each in walk(lines) if each.number not in kept and "//" in mask(each.text))
+        messages += [Message(number, "// is taken as a division, not as a comment") for number in divided]
         yield Passage(first, done, lines, scope, kept=kept, messages=messages)
 
 

@@ -16,6 +16,10 @@ def placeholder(lines: range) -> Statement:
     return Statement(f"c3po_kept_{lines.start}_{lines.stop};", "verbatim")
 
 
+def has_placeholder(rows: list[str]) -> bool:
+    return any(map(_PLACEHOLDER.fullmatch, rows))
+
+
 def restore(document: Document, rows: list[str]) -> list[str]:
     """Rendered rows, with the document's lines in place of their placeholders."""
     restored = []

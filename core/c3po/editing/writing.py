@@ -7,7 +7,7 @@ from c3po.choose.completion import complete_snippet
 from c3po.choose.inference import Inference
 from c3po.editing.cues import code_of, is_under_bare_head, split_braces
 from c3po.editing.document import Document, Edit, Position
-from c3po.editing.kept import placeholder, restore, set_aside
+from c3po.editing.kept import has_placeholder, placeholder, restore, set_aside
 from c3po.editing.passage import Passage
 from c3po.program import Message, Statement, walk
 from c3po.render.blocks import render
@@ -43,7 +43,9 @@ class Written:
 
 def write(document: Document, draft: Draft, formatted: bool) -> Written:
     passage = draft.passage
-    statements, notes = complete_snippet(_settled(draft.statements, passage), passage.scope, draft.inference)
+    statements, notes = complete_snippet(
+        _settled(draft.statements, passage), passage.scope, draft.inference, document.text
+    )
     if passage.has_braces:
         statements[-1] = replace(statements[-1], is_block=False)
     elif passage.body:
@@ -57,7 +59,9 @@ def write(document: Document, draft: Draft, formatted: bool) -> Written:
     rendered = render(statements, document.style, indent, not passage.is_comment, passage.scope.names())
     rows = [row for row, _ in rendered]
     closer = split_braces(code_of(document, passage.first))[0]
-    if formatted and document.trusted and document.path and not (passage.has_braces or closer):
+    # The formatter needs whole statements, and could merge a placeholder into another line.
+    is_whole = not (passage.has_braces or closer or has_placeholder(rows))
+    if formatted and document.trusted and document.path and is_whole:
         rows = format_lines(rows, document.path)
     new_code, rows = "\n".join(rows), restore(document, rows)
     messages = [*passage.messages, *notes]

@@ -14,7 +14,9 @@ from c3po.render.switches import declares, is_label, settle_switches
 Row = tuple[str, int | None]  # a line of C++, and the input line that it came from
 
 _CONTROL = ("", "if", "else", "else if", "for", "while", "do", "switch", "try", "catch", "case", "default")
-_ENDS_IN_SEMICOLON = re.compile(r"(?:template\s*<.*>\s*)?(?:struct|class|union|enum)\b[^(]*$|[^(]*=\s*\[")
+_ENDS_IN_SEMICOLON = re.compile(
+    r"(?:template\s*<.*>\s*)?(?:struct|class|union|enum)\b[^(]*$|(?!(?:if|for|while)\b)[^=]*=\s*\["
+)
 _ACCESS = re.compile(r"(?:public|private|protected)\s*:$")
 
 

@@ -1,6 +1,7 @@
 """Small changes to expressions that their types make certain."""
 
 import re
+from functools import cached_property
 
 from tree_sitter import Node
 
@@ -44,7 +45,8 @@ _ONE_CHARACTER = re.compile(r"""["']([^\\"']|\\.)["']""")
 
 
 class Repairs:
-    def __init__(self, values: Evidence) -> None:
+    def __init__(self, values: Evidence, surroundings: str) -> None:
+        self.surroundings = surroundings  # the file that a snippet goes into
         self.values, self.program = values, values.program
         # A writer's own overload of a library function is left alone; a translated one could lose to it.
         self.renamed = {
@@ -153,6 +155,8 @@ class Repairs:
                 site.replace(given[2], "string()")
             elif item in _ZEROS and text(given[2]) != '""':
                 site.replace(given[2], _ZEROS[item].replace("0", text(given[2]), 1))
+        elif name == "getline" and given and text(given[0]) == "cin" and self._follows_extraction(site):
+            site.replace(given[0], "cin >> ws")
         elif name in ("toupper", "tolower") and operator(call.parent) in ("<<", "+"):
             is_joined = call.parent is not None and self.values.is_text(site, call.parent)
             if is_joined or (operator(call.parent) == "<<" and self.program.may_repair(site)):
@@ -160,6 +164,15 @@ class Repairs:
         elif called(call) in ("size", "length") and receiver(call) and self._may_wrap(site, call):
             return f"static_cast<int>({site.text(call)})"
         return None
+
+    def _follows_extraction(self, site: Site) -> bool:
+        """Whether `cin >> x` may have left a line end, which `getline` would take for an empty line."""
+        return self.program.may_repair(site) and "getline" not in site.wording and self._extracts
+
+    @cached_property
+    def _extracts(self) -> bool:
+        codes = [self.surroundings, *(site.statement.code for site in walk(self.program.roots))]
+        return any(re.search(r"\bcin\s*>>", code) for code in codes)
 
     def _may_wrap(self, site: Site, size: Node) -> bool:
         """Whether this is the size in `i < v.size() - 1`, which is huge when `v` is empty."""

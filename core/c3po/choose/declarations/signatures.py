@@ -1,10 +1,12 @@
 """The heads of functions: their results, their parameters, and how those are passed."""
 
+from tree_sitter import Node
+
 from c3po.choose.declarations.access import whole_path
 from c3po.choose.declarations.forms import parameter_list
 from c3po.choose.declarations.holes import can_spell, conflict, has_holes
 from c3po.choose.declarations.linking import parameter_for
-from c3po.choose.declarations.model import Function, Program, Variable, arguments, called
+from c3po.choose.declarations.model import Function, Program, Site, Variable, arguments, called
 from c3po.choose.declarations.values import Values
 from c3po.cpp.syntax import child, parts, text
 from c3po.cpp.types import CONTAINERS, INT, MAPS, STRING, UNKNOWN, VOID, Type, is_number, spell
@@ -137,12 +139,23 @@ def _write_parameter(
         return
     is_big = _is_object(program, type_) or type_ == STRING
     by_reference = is_big and is_changed and not found.is_reference and "byval" not in site.wording
-    by_reference &= (is_hole or program.may_repair(site)) and _always_gets_a_place(function, index)
+    by_reference &= is_hole or program.may_repair(site)
     spelled = spelled if is_hole else text(written)
-    if is_hole and found.is_reference and not found.is_const and not _always_gets_a_place(function, index):
+    # A reference cannot bind to a temporary.
+    temporaries = _temporaries(function, index)
+    if is_hole and found.is_reference and not found.is_const and temporaries:
         site.replace(declaration.node, f"{spelled} {parameter.spelling}")
-    elif by_reference and child(declaration.node, "default_value") is None:
+    elif (
+        by_reference
+        and child(declaration.node, "default_value") is None
+        and (not temporaries or (len(temporaries) < len(function.calls) and can_spell(type_)))
+    ):
         site.replace(written, f"{spelled}&")
+        for (
+            caller,
+            value,
+        ) in temporaries:  # other callers must see the change; an assignment gives a reference
+            caller.replace(value, f"{spell(type_)}() = {caller.text(value)}")
     elif (
         is_hole
         and is_big
@@ -154,10 +167,13 @@ def _write_parameter(
         site.replace(written, spelled)
 
 
-def _always_gets_a_place(function: Function, index: int) -> bool:
-    """A reference cannot bind to a temporary."""
-    given = (value for _, call in function.calls for value in arguments(call)[index : index + 1])
-    return all(value.type in _PLACES or called(value) in ("at", "front", "back") for value in given)
+def _temporaries(function: Function, index: int) -> list[tuple[Site, Node]]:
+    return [
+        (site, value)
+        for site, call in function.calls
+        for value in arguments(call)[index : index + 1]
+        if value.type not in _PLACES and called(value) not in ("at", "front", "back")
+    ]
 
 
 def _can_be_const(parameter: Variable) -> bool:
