@@ -70,7 +70,10 @@ class Translator:
                 self.drafter(text, convention), budget, read_tests(tests) if tests else None, progress
             )
         lines, problems = self._read(text)
-        statements, _ = self.choose(lines, Scope(), convention or self._convention(text, lines))
+        convention = convention or self._convention(text, lines)
+        selector = Selector(self.lines, self.classifier, Scope(), convention, snippet=True, names_exist=True)
+        with _refusing_deep_code():
+            statements, _ = selector.select(lines, {})
         rendered = render(statements, Style(), comments=False)
         code = "".join(line + "\n" for line, _ in rendered)
         return Translation(

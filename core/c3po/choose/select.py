@@ -31,7 +31,8 @@ class Selector:
     classifier: Classifier
     outer: Scope
     convention: Convention
-    snippet: bool = False  # the lines go into an existing file, whose names we may not all know
+    snippet: bool = False  # the lines go into an existing file
+    names_exist: bool = False  # that file is not at hand, so its names are not known
     _readings: dict[Query, Readings] = field(default_factory=dict)
 
     @property
@@ -83,9 +84,9 @@ class _Pass:
     waiting: list[Query] | None  # None in the last pass, which also ranks the alternatives
 
     def run(self, lines: list[Line]) -> list[Statement]:
-        scope = self.selector.outer.child()
+        scope, snippet = self.selector.outer.child(), self.selector.snippet
         self.inference.predeclare(scope)
-        return self._block(lines, Place(scope, *[self.selector.snippet] * 3))
+        return self._block(lines, Place(scope, snippet, snippet, self.selector.names_exist))
 
     def _block(self, lines: list[Line], place: Place) -> list[Statement]:
         statements = []

@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from c3po.translator import Translator
 
 _LIKELY = 0.7  # that a comment is pseudocode; a bare line must be so clearly
-_CONFIDENT = 0.4  # that its translation is right
 _DEFINITIONS = frozenset({"function_definition", "struct_specifier", "class_specifier", "enum_specifier"})
 _DECLARATIONS = frozenset({"declaration", "field_declaration", "alias_declaration", "type_definition"})
 
@@ -50,6 +49,8 @@ def ghost_text(
     if not draft or not invoked and not _is_good(document, draft):
         return None
     suggestion = assemble(document, [draft], formatted=False)
+    if not suggestion.sure:  # ghost text has no way to show doubt
+        return None
     edit = _at_cursor(
         document, suggestion.edits[-1], Position(line, min(column, len(document.lines[line]))), passage
     )
@@ -122,11 +123,8 @@ def _is_in_paragraph(translator: "Translator", document: Document, passage: Pass
 
 def _is_good(document: Document, draft: Draft) -> bool:
     passage, statements = draft.passage, draft.translated
-    for each in statements:
-        if each.status in ("verbatim", "untranslated") or each.confidence < _CONFIDENT:
-            return False
-        if each.candidates[0].dropped or each.candidates[0].faults:
-            return False
+    if any(each.status == "verbatim" for each in statements):
+        return False
     typed, code = lex(passage.lines[0].text), statements[0].code
     if document.language == "pseudo":
         return True
