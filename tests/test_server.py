@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -155,13 +156,14 @@ def test_a_line_over_the_limit_is_refused_once(vscode):
 
 
 def test_requests_wait_for_the_model_and_can_be_cancelled(tmp_path):
-    (tmp_path / "model.json").write_text("{")
+    os.mkfifo(tmp_path / "model.json")  # so the model goes on loading until the test writes it
     with Client("--model", tmp_path) as client:
         params = {"textDocument": client.open(main("read n")), "position": at(4)}
         requests = [client.start("textDocument/hover", params) for _ in range(50)]
         for request in requests[:-1]:
             client.notify("$/cancelRequest", {"id": request})
         assert {client.reply(request)["error"]["code"] for request in requests[:-1]} == {-32800}
+        (tmp_path / "model.json").write_text("{")
         assert client.reply(requests[-1])["result"] is None
         [shown] = client.received
         assert (
