@@ -9,7 +9,7 @@ from c3po.generate.vocabulary import Query
 from c3po.program import Line, Statement, Status
 from c3po.read.rows import wants_body
 
-SURE = 0.85
+SURE = 0.9
 _CLEAR = 0.97  # a quick search does not see rivals smaller than this leaves room for
 _HOPELESS = 0.02
 _UNCALIBRATED = {"model": 0.8}

@@ -30,7 +30,7 @@ _PENALTIES = {
 }
 _INVENTED_NAME = 8.0
 _MISPLACED = 7.0
-_DROPPED = 2.5
+_DROPPED = 4.0  # more than an undeclared name, or leaving the name out would look like the cure
 _EXPECTED = 0.8  # the tagger's chance above which a token must be in the code
 _NAME_AS_TEXT = 5.0
 _AS_WRITTEN = math.log(0.3)  # so it stands in only where the model has no better idea
