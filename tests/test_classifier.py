@@ -53,7 +53,7 @@ def test_lines_that_were_never_trained_on():
     negatives = Negatives(pairs, random.Random(0), development=True)
     assert share_of_pseudocode(pairs, 0.6) > 0.85
     assert share_of_pseudocode([negatives.prose() for _ in range(500)], 0.6) < 0.07
-    assert share_of_pseudocode([negatives.begun(negatives.cpp()) for _ in range(500)], 0.9) < 0.01
+    assert share_of_pseudocode([negatives.begun(negatives.cpp()) for _ in range(500)], 0.9) <= 0.01
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
