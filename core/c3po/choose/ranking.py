@@ -35,8 +35,6 @@ _EXPECTED = 0.8  # the tagger's chance above which a token must be in the code
 _NAME_AS_TEXT = 5.0
 _AS_WRITTEN = math.log(0.3)  # so it stands in only where the model has no better idea
 _UNLIKE_CPP = re.compile(r"\^|\*\*|//|<-|\[ -|\bnot\b|^[^(=]*,")  # valid there, but meant otherwise
-_WIDER = 4.0
-_ENDED = 1.5
 _OTHER_BOUND = 4.0
 _BOUND = re.compile(r"(for \([^;]*; [^;<>]+ [<>])(=?)( [^;&|]+)(?=;)")
 _SETTLED = frozenset(
@@ -75,11 +73,10 @@ class Ranked:
 def rank(query: Query, readings: Readings, place: Place, margin: float) -> list[Ranked]:
     """Best first. Readings that cannot come within `margin` of the best are not looked at."""
     ranked: dict[str, Ranked] = {}
-    reach = max(margin, _WIDER) if query.convention == "spoc" else margin
     for combined, chance in sorted(
         [*readings.options, *_as_written(query, place)], key=lambda option: -option[1]
     ):
-        if any(other.candidate.score - reach >= chance for other in ranked.values()):
+        if any(other.candidate.score - margin >= chance for other in ranked.values()):
             break
         code = spell(combined, place.scope)
         problems = list(_problems(code, combined, query, place))
@@ -94,23 +91,8 @@ def rank(query: Query, readings: Readings, place: Place, margin: float) -> list[
         ranked.setdefault(
             code, Ranked(candidate, chance, tuple(w for w in readings.strange if w not in combined.copied))
         )
-    if query.convention == "spoc":
-        _prefer_safer(ranked, query)
     best_first = sorted(ranked.values(), key=lambda each: -each.candidate.score)
     return [each for each in best_first if each.candidate.score >= best_first[0].candidate.score - margin]
-
-
-def _prefer_safer(ranked: dict[str, Ranked], query: Query) -> None:
-    """SPoC's "integer" may be `long long` and its "print" may end the line; those are seldom wrong anyway."""
-    says_int = any(token.raw.lower() in ("int", "ints") for token in query.tokens)
-    for code, each in list(ranked.items()):
-        wider = code if says_int else re.sub(r"^int\b(?! \w+\()", "long long", code)
-        ended = re.sub(r"(cout << [^;\"']*);$", r"\1 << endl;", code)
-        for safer, penalty in ((wider, _WIDER), (ended, _ENDED)):
-            if safer != code and safer in ranked:
-                ranked[code] = replace(
-                    each, candidate=replace(each.candidate, score=each.candidate.score - penalty)
-                )
 
 
 def with_other_bound(candidates: list[Candidate], query: Query) -> list[Candidate]:
