@@ -132,5 +132,10 @@ def test_a_whole_line_is_read_past_the_line_end_that_a_number_left(translator):
 
 
 def test_an_unknown_name_is_doubted_in_a_file_but_assumed_in_a_snippet(translator):
-    assert "'zorbCount' is not declared" in choose(translator, "set n to zorbCount + 2", "int n;").reasons
-    assert "not declared" not in str(translator.translate("set n to zorbCount + 2", snippet=True).messages)
+    assert (
+        "'zorbCount' is not declared"
+        in choose(translator, "if n is greater than zorbCount", "int n;").reasons
+    )
+    assert "not declared" not in str(
+        translator.translate("if n is greater than zorbCount", snippet=True).messages
+    )
