@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
+from c3po_server import actions  # noqa: F401 (importing registers the handlers)
 from c3po_server.options import DEVICES, Options
 from c3po_server.server import server
 
