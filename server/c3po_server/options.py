@@ -1,27 +1,57 @@
-"""The server's settings, from its flags and the client's initialization options."""
+"""The server's settings, from its flags and from the client."""
 
 from dataclasses import dataclass, replace
+from os.path import expanduser  # unlike the method of Path, it does not raise on an unknown user
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 DEVICES = ("auto", "cpu", "cuda", "mps")
+
+# The client's name for each option.
+_SETTINGS = {
+    "enabled": "enabled",
+    "model": "model",
+    "device": "device",
+    "ghostText": "ghost_text",
+    "diagnostics": "diagnostics",
+    "compileOnSave": "compile_on_save",
+    "budget": "budget",
+    "searchBudget": "search_budget",
+}
+_AT_START = _SETTINGS | {"trusted": "trusted", "appendGhostText": "append_ghost_text", "status": "status"}
 
 
 @dataclass(frozen=True)
 class Options:
     model: Path | None = None
     device: str = "auto"
-    trusted: bool = True  # whether the workspace's formatter may be run
+    enabled: bool = True
+    ghost_text: bool = True
+    diagnostics: bool = True
+    compile_on_save: bool = True
+    budget: int = 10  # compiler runs without tests
+    search_budget: int = 100  # and with them
+    trusted: bool = True  # whether a compiler, formatter or program may be run
     append_ghost_text: bool = False  # for VS Code, which hides ghost text that would replace a line
+    status: bool = False  # whether the client knows `c3po/status`
 
-    def updated(self, given: object) -> Self:
-        """With the client's options in place of these. What is empty or of the wrong type is ignored."""
-        values = given if isinstance(given, dict) else {}
-        model, device = values.get("model"), values.get("device")
-        return replace(
-            self,
-            model=Path(model).expanduser() if model and isinstance(model, str) else self.model,
-            device=device if device in DEVICES else self.device,
-            trusted=values.get("trusted") is not False,
-            append_ghost_text=values.get("appendGhostText") is True,
-        )
+    def updated(self, given: object, defaults: Self, *, at_start: bool = False) -> Self:
+        """With the client's settings in place of these. An empty or unusable one goes back to its default."""
+        settings = given if isinstance(given, dict) else {}
+        if isinstance(section := settings.get("c3po"), dict):
+            settings = settings | section
+        names = _AT_START if at_start else _SETTINGS
+        changes = {
+            name: _usable(name, settings[key], getattr(defaults, name))
+            for key, name in names.items()
+            if key in settings
+        }
+        return replace(self, **changes)
+
+
+def _usable(name: str, value: object, default: Any) -> Any:
+    if name == "model":
+        return Path(expanduser(value)) if value and isinstance(value, str) else default  # noqa: PTH111
+    if name == "device":
+        return value if value in DEVICES else default
+    return value if isinstance(value, int) and type(value) is type(default) and value >= 0 else default

@@ -54,7 +54,7 @@ server = Server()
 
 @server.feature(types.INITIALIZE)
 def initialize(ls: Server, params: types.InitializeParams) -> None:
-    ls.options = ls.options.updated(params.initialization_options)
+    ls.options = ls.options.updated(params.initialization_options, ls.options, at_start=True)
     ls.protocol.trusted = ls.options.trusted
     ls.worker = Worker(ls.options, ls.show)
     exit_with(params.process_id)
