@@ -52,6 +52,7 @@ class Candidate:
     copied: tuple[str, ...] = ()
     dropped: tuple[str, ...] = ()  # parts of the line that the code leaves out
     faults: tuple[str, ...] = ()  # in plain words: "'x' is not declared"
+    phrase: str = ""  # the taught pseudocode that was used
 
 
 @dataclass(eq=False)

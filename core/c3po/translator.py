@@ -18,6 +18,7 @@ from c3po.generate.device import pick_device
 from c3po.lines import LineModel
 from c3po.model import SHIPPED, Model
 from c3po.program import Convention, Line, Message, Statement, Translation, walk
+from c3po.project.settings import Project
 from c3po.read.layout import read_layout
 from c3po.read.rows import is_action
 from c3po.render.blocks import render
@@ -63,14 +64,18 @@ class Translator:
         tests: Path | None = None,
         convention: Convention | None = None,
         progress: Progress | None = None,
+        project: Project = Project(),
     ) -> Translation:
         """A whole program, checked with at most `budget` compiler runs; or with `snippet`, just the lines."""
         if not snippet:
             return search(
-                self.drafter(text, convention), budget, read_tests(tests) if tests else None, progress
+                self.drafter(text, convention, project),
+                budget,
+                read_tests(tests) if tests else None,
+                progress,
             )
         lines, problems = self._read(text)
-        convention = convention or self._convention(text, lines)
+        convention = convention or project.convention or self._convention(text, lines)
         selector = Selector(self.lines, self.classifier, Scope(), convention, snippet=True, names_exist=True)
         with _refusing_deep_code():
             statements, _ = selector.select(lines, {})
@@ -81,11 +86,12 @@ class Translator:
         )
 
     def drafter(
-        self, text: str, convention: Convention | None = None
+        self, text: str, convention: Convention | None = None, project: Project = Project()
     ) -> Callable[[Mapping[Line, str]], Translation]:
         """A function that drafts the whole program, with some of its lines pinned to given code."""
         lines, problems = self._read(text)
-        selector = Selector(self.lines, self.classifier, Scope(), convention or self._convention(text, lines))
+        convention = convention or project.convention or self._convention(text, lines)
+        selector = Selector(self.lines, self.classifier, Scope(), convention)
 
         @_refusing_deep_code()
         def draft(pins: Mapping[Line, str]) -> Translation:
@@ -98,9 +104,13 @@ class Translator:
 
     @_refusing_deep_code()
     def choose(
-        self, lines: list[Line], scope: Scope, convention: Convention = "plain"
+        self, lines: list[Line], scope: Scope, convention: Convention = "plain", project: Project = Project()
     ) -> tuple[list[Statement], Inference]:
-        """The C++ of lines that go into an existing file, where `scope` is visible."""
+        """The C++ of lines that go into an existing file, where `scope` is visible.
+
+        The project's convention, where it has one, replaces the inferred `convention`.
+        """
+        convention = project.convention or convention
         return Selector(self.lines, self.classifier, scope, convention, snippet=True).select(lines, {})
 
     def _read(self, text: str) -> tuple[list[Line], list[Message]]:

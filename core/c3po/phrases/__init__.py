@@ -1,0 +1,1 @@
+"""Phrases that a project has taught, each from one example."""

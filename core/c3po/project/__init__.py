@@ -1,0 +1,1 @@
+"""A project's settings and phrases, from its c3po.toml."""
