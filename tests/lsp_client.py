@@ -12,8 +12,20 @@ CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-
 
 
 class Client:
-    def __init__(self, *flags, encoding="utf-16", versioned=True, options=None, editor=None):
-        self.process = subprocess.Popen([SERVER, *flags], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    def __init__(
+        self,
+        *flags,
+        encoding="utf-16",
+        versioned=True,
+        options=None,
+        editor=None,
+        root=None,
+        command=(SERVER,),
+        **popen,
+    ):
+        self.process = subprocess.Popen(
+            [*command, *flags], stdin=subprocess.PIPE, stdout=subprocess.PIPE, **popen
+        )
         self.encoding = encoding
         self.received = []  # the server's notifications and requests
         self._ids = count()
@@ -23,6 +35,7 @@ class Client:
             "workspace": {"workspaceEdit": {"documentChanges": versioned}},
         }
         params = {"processId": editor, "capabilities": capabilities, "initializationOptions": options}
+        params["rootUri"] = root and root.as_uri()
         self.capabilities = self.request("initialize", params)["capabilities"]
         self.notify("initialized", {})
 
@@ -31,7 +44,7 @@ class Client:
 
     def __exit__(self, *_):
         with self.process:
-            self.process.kill()
+            self.process.terminate()
 
     def notify(self, method, params):
         self._send({"method": method, "params": params})
@@ -48,9 +61,33 @@ class Client:
     def request(self, method, params):
         return self.reply(self.start(method, params))["result"]
 
-    def open(self, text, language="cpp"):
+    def answered(self, number):
+        """Whether a reply has been read already."""
+        return number in self._replies
+
+    def expect(self, method, **fields):
+        """Take the parameters of the first such message from the server, waiting for it if need be."""
+        for index in count():
+            while index == len(self.received):
+                self._receive()
+            message = self.received[index]
+            if message["method"] == method and fields.items() <= message["params"].items():
+                return self.received.pop(index)["params"]
+
+    def sent(self, method):
+        """The parameters of such messages that have been read and not taken."""
+        return [message["params"] for message in self.received if message["method"] == method]
+
+    def configure(self, **settings):
+        self.notify("workspace/didChangeConfiguration", {"settings": {"c3po": settings}})
+
+    def replace(self, document, text, version):
+        params = {"textDocument": document | {"version": version}, "contentChanges": [{"text": text}]}
+        self.notify("textDocument/didChange", params)
+
+    def open(self, text, language="cpp", path=None):
         """Open a new document, and return its identifier."""
-        uri = f"untitled:{next(self._ids)}"
+        uri = path.as_uri() if path else f"untitled:{next(self._ids)}"
         item = {"uri": uri, "languageId": language, "version": 1, "text": text}
         self.notify("textDocument/didOpen", {"textDocument": item})
         return {"uri": uri}

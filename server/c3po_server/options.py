@@ -1,7 +1,7 @@
 """The server's settings, from its flags and from the client."""
 
+import os
 from dataclasses import dataclass, replace
-from os.path import expanduser  # unlike the method of Path, it does not raise on an unknown user
 from pathlib import Path
 from typing import Any, Self
 
@@ -49,9 +49,13 @@ class Options:
         return replace(self, **changes)
 
 
+def user_path(text: str) -> Path:
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's method raises on an unknown user)
+
+
 def _usable(name: str, value: object, default: Any) -> Any:
     if name == "model":
-        return Path(expanduser(value)) if value and isinstance(value, str) else default  # noqa: PTH111
+        return user_path(value) if value and isinstance(value, str) else default
     if name == "device":
         return value if value in DEVICES else default
     return value if isinstance(value, int) and type(value) is type(default) and value >= 0 else default

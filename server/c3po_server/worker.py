@@ -4,50 +4,65 @@ import asyncio
 import gc
 import logging
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from lsprotocol.types import MessageType
-
 from c3po.errors import C3POError
-from c3po_server.options import Options
+from c3po_server.messages import Status
 
 if TYPE_CHECKING:
     from c3po.translator import Translator
 
 _Result = TypeVar("_Result")
+_Model = tuple[Path | None, str]  # a folder and a device
 
 
 class Worker:
     """Jobs run in order, after the model has loaded. One that is cancelled while it waits never runs."""
 
-    def __init__(self, options: Options, show: Callable[[str, MessageType], None]) -> None:
+    def __init__(self, report: Callable[[Status], None]) -> None:
         self._loop = asyncio.get_running_loop()
-        self._show = show
+        self._report = report
+        self._wanted: _Model | None = None
         self._translator: Translator | None = None
         self._executor = ThreadPoolExecutor(max_workers=1, thread_name_prefix="c3po")
-        # Soon, so that the answer to `initialize` goes out first.
-        self._loop.call_soon(self._executor.submit, self._load, options)
 
-    async def run(self, job: Callable[["Translator"], _Result | None]) -> _Result | None:
-        """None if the model could not be loaded."""
-        return await self._loop.run_in_executor(
-            self._executor, lambda: job(self._translator) if self._translator else None
+    def use(self, model: _Model | None) -> None:
+        """Later jobs get this model. With None it is unloaded, and jobs that still wait do not run."""
+        if model != self._wanted:
+            self._wanted = model
+            if model:
+                self._report(Status("loading"))
+            self._executor.submit(self._load, model)
+
+    def submit(self, job: Callable[["Translator"], _Result | None]) -> Future[_Result | None]:
+        """For any thread. The result is None if there is no model."""
+        return self._executor.submit(
+            lambda: job(self._translator) if self._translator and self._wanted else None
         )
 
-    def _load(self, options: Options) -> None:
+    async def run(self, job: Callable[["Translator"], _Result | None]) -> _Result | None:
+        return await asyncio.wrap_future(self.submit(job))
+
+    def _load(self, model: _Model | None) -> None:
+        def tell(status: Status) -> None:
+            self._loop.call_soon_threadsafe(lambda: self._report(status) if model is self._wanted else None)
+
+        if self._translator:
+            self._translator = None
+            gc.unfreeze()
+            gc.collect()
+        if not model or not self._wanted:
+            return
         try:
             from c3po.translator import Translator  # slow, above all with a GPU
 
-            self._translator = Translator(
-                options.model, options.device, lambda text: self._tell(text, MessageType.Warning)
-            )
+            self._translator = Translator(*model, lambda text: tell(Status("ready", "cpu", text)))
             gc.freeze()  # or each collection would walk all that was loaded, in the middle of a request
+            tell(Status("ready", self._translator.lines.device))
         except C3POError as error:
-            self._tell(str(error), MessageType.Error)
+            tell(Status("error", message=str(error)))
         except Exception as error:
             logging.exception("Loading the model failed")
-            self._tell(f"cannot load the model: {error}", MessageType.Error)
-
-    def _tell(self, text: str, kind: MessageType) -> None:
-        self._loop.call_soon_threadsafe(self._show, text, kind)
+            tell(Status("error", message=f"cannot load the model: {error}"))
