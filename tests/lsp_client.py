@@ -6,8 +6,10 @@ import subprocess
 import sys
 from itertools import count
 from pathlib import Path
+from threading import Timer
 
 SERVER = Path(sys.executable).with_name("c3po-server")
+PATIENCE = 120  # seconds
 CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
 
@@ -67,12 +69,11 @@ class Client:
 
     def expect(self, method, **fields):
         """Take the parameters of the first such message from the server, waiting for it if need be."""
-        for index in count():
-            while index == len(self.received):
-                self._receive()
-            message = self.received[index]
-            if message["method"] == method and fields.items() <= message["params"].items():
-                return self.received.pop(index)["params"]
+        while True:
+            for index, message in enumerate(self.received):
+                if message["method"] == method and fields.items() <= message["params"].items():
+                    return self.received.pop(index)["params"]
+            self._receive()
 
     def sent(self, method):
         """The parameters of such messages that have been read and not taken."""
@@ -115,7 +116,14 @@ class Client:
         self.process.stdin.flush()
 
     def _receive(self):
-        length = re.fullmatch(rb"Content-Length: (\d+)\r\n", self.process.stdout.readline())[1]
+        watchdog = Timer(PATIENCE, self.process.kill)
+        watchdog.start()
+        try:
+            header = self.process.stdout.readline()
+        finally:
+            watchdog.cancel()
+        assert header, "the server ended, or said nothing for too long"
+        length = re.fullmatch(rb"Content-Length: (\d+)\r\n", header)[1]
         while self.process.stdout.readline().strip():
             pass
         message = json.loads(self.process.stdout.read(int(length)))

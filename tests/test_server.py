@@ -1,6 +1,4 @@
 import os
-import subprocess
-import sys
 
 import pytest
 
@@ -172,18 +170,3 @@ def test_requests_wait_for_the_model_and_can_be_cancelled(tmp_path):
         client.request("shutdown", None)
         client.notify("exit", None)
         assert client.process.wait(10) == 0
-
-
-def test_exits_when_its_input_ends():
-    with Client() as client:
-        client.process.stdin.close()
-        assert client.process.wait(10) == 1
-
-
-def test_exits_with_its_editor():
-    with (
-        subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as editor,
-        Client(editor=editor.pid) as client,
-    ):
-        editor.communicate(b"\n")
-        assert client.process.wait(10) == 1

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
-from threading import Event
+from threading import Event, Lock
 from typing import TYPE_CHECKING
 
 from c3po.build.process import workers
@@ -25,6 +25,7 @@ class Searches:
 
     def __init__(self) -> None:
         self._executor = ThreadPoolExecutor(max_workers=1, thread_name_prefix="c3po-search")
+        self._busy = Lock()
         self._closed = False
 
     async def run(
@@ -50,21 +51,23 @@ class Searches:
             return search(draft, budget, read_tests(tests) if tests else None, report)
 
         try:
-            return await loop.run_in_executor(self._executor, _supervise, job, is_stopped)
+            return await loop.run_in_executor(self._executor, self._supervise, job, is_stopped)
         finally:
             cancelled.set()
 
     def close(self) -> None:
-        """For any thread, before the process ends: leave no compiler, program or temporary folder behind."""
+        """Before the process ends: leave no compiler, program or temporary folder behind.
+
+        A signal handler calls this too, so it must never wait for a lock that the main thread may hold.
+        """
         self._closed = True
-        wait([self._executor.submit(lambda: None)], _PATIENCE)
+        self._busy.acquire(timeout=_PATIENCE)
 
-
-def _supervise(job: Callable[[], Translation], is_stopped: Callable[[], bool]) -> Translation:
-    with ThreadPoolExecutor(max_workers=1) as thread:
-        result = thread.submit(job)
-        while not wait([result], _POLL).done:
-            if is_stopped():
-                with suppress(SystemExit), workers(1):
-                    raise SystemExit  # as on Ctrl+C, `workers` ends every command that is running
-    return result.result()
+    def _supervise(self, job: Callable[[], Translation], is_stopped: Callable[[], bool]) -> Translation:
+        with self._busy, ThreadPoolExecutor(max_workers=1) as thread:
+            result = thread.submit(job)
+            while not wait([result], _POLL).done:
+                if is_stopped():
+                    with suppress(SystemExit), workers(1):
+                        raise SystemExit  # as on Ctrl+C, `workers` ends every command that is running
+        return result.result()

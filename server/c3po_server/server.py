@@ -1,9 +1,7 @@
 """The language server: its state, and what every handler needs."""
 
 import os
-import sys
 from collections.abc import Callable
-from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn, TypeVar
@@ -91,8 +89,6 @@ class Server(LanguageServer):
     def leave(self) -> NoReturn:
         """End the process from any thread, without waiting for a job of the model."""
         self.searches.close()
-        with suppress(OSError):  # the editor that read the log may be gone
-            sys.stderr.flush()
         os._exit(0 if self.protocol._shutdown else 1)
 
     def _untitled(self) -> Path | None:
