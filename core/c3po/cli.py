@@ -10,6 +10,7 @@ from typing import NoReturn
 from cyclopts import App, CycloptsError, Parameter
 
 from c3po.commands.evaluate import evaluate
+from c3po.commands.phrases import forget, list_phrases, teach
 from c3po.commands.terminal import say
 from c3po.commands.train import train
 from c3po.commands.translate import run, translate
@@ -32,8 +33,13 @@ def main() -> NoReturn:
     app = make_app("c3po", "Translate pseudocode to C++.")
     app.command(translate, sort_key=0)
     app.command(run, sort_key=1)
-    app.command(evaluate, name="eval", sort_key=2)
-    app.command(train, sort_key=3)
+    app.command(teach, sort_key=2)
+    phrases = App(name="phrases", help="See and remove phrases, and collect pairs to train on.", sort_key=3)
+    phrases.command(list_phrases, name="list")
+    phrases.command(forget)
+    app.command(phrases)
+    app.command(evaluate, name="eval", sort_key=4)
+    app.command(train, sort_key=5)
     launch(app)
 
 

@@ -1,5 +1,6 @@
 """Read and write files."""
 
+import shutil
 from pathlib import Path
 
 from c3po.errors import C3POError
@@ -28,4 +29,6 @@ def write_atomically(path: Path, data: bytes) -> None:
     """A reader, or a run that is killed midway, finds the old file or the new one and never a part."""
     partial = path.with_name(path.name + ".partial")
     partial.write_bytes(data)
+    if path.exists():
+        shutil.copymode(path, partial)
     partial.replace(path)

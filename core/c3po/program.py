@@ -53,6 +53,7 @@ class Candidate:
     dropped: tuple[str, ...] = ()  # parts of the line that the code leaves out
     faults: tuple[str, ...] = ()  # in plain words: "'x' is not declared"
     phrase: str = ""  # the taught pseudocode that was used
+    as_taught: bool = False  # all of the code is that phrase's, so it is not to be mended
 
 
 @dataclass(eq=False)

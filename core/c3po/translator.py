@@ -13,14 +13,18 @@ from c3po.choose.search import Progress, search
 from c3po.choose.select import Selector
 from c3po.classify.classifier import Classifier
 from c3po.cpp.scope import Scope
+from c3po.cpp.types import Type
 from c3po.errors import C3POError
 from c3po.generate.device import pick_device
 from c3po.lines import LineModel
 from c3po.model import SHIPPED, Model
+from c3po.phrases.applying import Taught, masked
 from c3po.program import Convention, Line, Message, Statement, Translation, walk
 from c3po.project.settings import Project
+from c3po.project.template import Template
 from c3po.read.layout import read_layout
 from c3po.read.rows import is_action
+from c3po.read.text import clean
 from c3po.render.blocks import render
 from c3po.render.source import render_program
 from c3po.render.style import Style
@@ -74,9 +78,9 @@ class Translator:
                 read_tests(tests) if tests else None,
                 progress,
             )
-        lines, problems = self._read(text)
+        lines, problems = self._read(text, project)
         convention = convention or project.convention or self._convention(text, lines)
-        selector = Selector(self.lines, self.classifier, Scope(), convention, snippet=True, names_exist=True)
+        selector = self._selector(Scope(), convention, project, snippet=True, names_exist=True)
         with _refusing_deep_code():
             statements, _ = selector.select(lines, {})
         rendered = render(statements, Style(), comments=False)
@@ -89,15 +93,16 @@ class Translator:
         self, text: str, convention: Convention | None = None, project: Project = Project()
     ) -> Callable[[Mapping[Line, str]], Translation]:
         """A function that drafts the whole program, with some of its lines pinned to given code."""
-        lines, problems = self._read(text)
+        lines, problems = self._read(text, project)
         convention = convention or project.convention or self._convention(text, lines)
-        selector = Selector(self.lines, self.classifier, Scope(), convention)
+        template = Template(project.template) if project.template else None
+        selector = self._selector(template.scope if template else Scope(), convention, project)
 
         @_refusing_deep_code()
         def draft(pins: Mapping[Line, str]) -> Translation:
             statements, inference = selector.select(lines, pins)
             program, notes = complete_program(statements, inference)
-            code, origins = render_program(program, Style())
+            code, origins = template.render(program) if template else render_program(program, Style())
             return Translation(code, statements, origins, _sorted([*problems, *notes], statements))
 
         return draft
@@ -111,14 +116,38 @@ class Translator:
         The project's convention, where it has one, replaces the inferred `convention`.
         """
         convention = project.convention or convention
-        return Selector(self.lines, self.classifier, scope, convention, snippet=True).select(lines, {})
+        return self._selector(scope, convention, project, snippet=True).select(lines, {})
 
-    def _read(self, text: str) -> tuple[list[Line], list[Message]]:
+    def is_taught(self, text: str, scope: Scope, project: Project) -> bool:
+        """Whether a line, or a comment without its `//`, asks for one of the project's phrases.
+
+        The classifier has never seen those and may call them prose, so ask this first: such a line is
+        pseudocode. It runs no network, and costs nothing in a project without phrases.
+        """
+        rest = masked(clean(text), scope, project.phrases) if project.phrases else None
+        return rest is not None and (not rest[0] or self.classifier.judge(*rest).prose < 0.5)
+
+    def _selector(
+        self,
+        scope: Scope,
+        convention: Convention,
+        project: Project,
+        *,
+        snippet: bool = False,
+        names_exist: bool = False,
+    ) -> Selector:
+        outer = scope.child()
+        outer.integer = Type(project.integer) if project.integer else None
+        taught = Taught(project.phrases, outer, convention) if project.phrases else None
+        return Selector(self.lines, self.classifier, outer, convention, snippet, names_exist, taught=taught)
+
+    def _read(self, text: str, project: Project) -> tuple[list[Line], list[Message]]:
         """The layout alone cannot tell an unmarked title from a first step, so the classifier is asked."""
         lines, problems = read_layout(text)
         if len(lines) > 1 and not lines[0].body and lines[1].number > lines[0].number + 1:
             first = lines[0]
             is_words = _TITLE.fullmatch(first.text) and not is_action(first.text)
+            is_words = is_words and not self.is_taught(first.text, Scope(), project)
             if is_words and (" " not in first.text or self.classifier.judge(first.text, Scope()).prose > 0.5):
                 lines[0] = Line(first.number, "", comment=f"{first.text} {first.comment}".strip())
                 problems.append(Message(first.number, "taken as the title", "note"))

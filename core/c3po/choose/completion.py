@@ -17,7 +17,7 @@ def complete_program(
     statements: list[Statement], inference: Inference
 ) -> tuple[list[Statement], list[Message]]:
     """A whole program, as new statements."""
-    program = link(statements, Scope(), inference.convention, snippet=False)
+    program = link(statements, inference.outer or Scope(), inference.convention, snippet=False)
     messages = _edit(program, snippet=False)
     messages += [message for variable in program.unset if (message := _never_set(program, variable))]
     return Arrangement(program).run(), sorted(messages, key=lambda message: message.line)
@@ -27,7 +27,7 @@ def complete_snippet(
     statements: list[Statement], scope: Scope, inference: Inference, source: str = ""
 ) -> tuple[list[Statement], list[Message]]:
     """Lines for the file `source`, where `scope` is visible. A name that they never set is taken to exist."""
-    program = link(statements, scope, inference.convention, snippet=True)
+    program = link(statements, inference.outer or scope, inference.convention, snippet=True)
     messages = _edit(program, snippet=True, source=source)
     return rebuild(program.roots, program, set()), messages
 

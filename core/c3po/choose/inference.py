@@ -35,6 +35,7 @@ class Inference:
         self._program = program = program or Program("plain", Scope())
         self._snippet = snippet
         self.convention = program.convention
+        self.outer = program.scope.parent  # with the names and the integer type that the project adds
         self._sites = {site.statement.line: site for site in walk(program.roots)}
         self._functions = {function.site.statement.line: function for function in program.all_functions()}
         self._homes: WeakKeyDictionary[Scope, Scope] = (

@@ -18,6 +18,7 @@ from c3po.cpp.syntax import lex, parse_line
 from c3po.generate.beam import Effort
 from c3po.generate.vocabulary import Query
 from c3po.lines import QUICK, THOROUGH, LineModel, Readings
+from c3po.phrases.applying import Taught
 from c3po.program import Candidate, Convention, Line, Statement, walk
 from c3po.read.tokens import tokenise
 
@@ -33,6 +34,7 @@ class Selector:
     convention: Convention
     snippet: bool = False  # the lines go into an existing file
     names_exist: bool = False  # that file is not at hand, so its names are not known
+    taught: Taught | None = None  # the project's phrases
     _readings: dict[Query, Readings] = field(default_factory=dict)
 
     @property
@@ -113,6 +115,12 @@ class _Pass:
     def _statement(self, line: Line, place: Place) -> Statement:
         if not line.text or is_cpp(line, place.scope):
             return Statement(line.text, "verbatim", line)
+        taught = self.selector.taught
+        if taught and (statement := taught(line, place, replace(self, waiting=None, pins={})._modelled)):
+            return _pinned(statement, self.pins[line]) if line in self.pins else statement
+        return self._modelled(line, place)
+
+    def _modelled(self, line: Line, place: Place) -> Statement:
         model = self.selector.model
         query = Query(
             tokenise(line.text, place.scope, self.selector.convention, self._defined_by(line)),

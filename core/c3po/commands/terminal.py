@@ -10,9 +10,13 @@ from c3po.program import Message
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
+def printable(text: str) -> str:
+    """One line. It may quote the user's text, which must not drive the terminal."""
+    return _CONTROL.sub(lambda match: repr(match[0])[1:-1], text)
+
+
 def say(text: str) -> None:
-    """Print one line. It may quote the user's text, which must not drive the terminal."""
-    print(_CONTROL.sub(lambda match: repr(match[0])[1:-1], text), file=sys.stderr)
+    print(printable(text), file=sys.stderr)
 
 
 def report(name: str, message: Message) -> None:

@@ -16,6 +16,8 @@ from c3po.commands.terminal import progress_bar, report, say
 from c3po.errors import C3POError
 from c3po.files import decode, read_text
 from c3po.program import Convention, Line, Message, Statement, Translation
+from c3po.project.finding import project_of
+from c3po.project.settings import Project
 
 if TYPE_CHECKING:
     from c3po.translator import Translator
@@ -71,14 +73,15 @@ def translate(
         raise C3POError(f"c3po: {problem}")
     _check_tests(tests, budget)
     texts = [_read(file) for file in files]
+    projects = [project_of(file) for file in files]
     folder = OutDir(out_dir, list(files), force) if out_dir else None
     translator = load_translator(model, device)
 
     from c3po.choose.search import UNCHECKED
 
     status = 0
-    for index, (file, text) in enumerate(zip(files, texts, strict=True)):
-        result = _translate(translator, file, text, snippet, budget, tests, convention)
+    for index, (file, text, project) in enumerate(zip(files, texts, projects, strict=True)):
+        result = _translate(translator, file, text, project, snippet, budget, tests, convention)
         if folder:
             folder.write(file, result.code)
         else:
@@ -107,8 +110,8 @@ def run(
     """
     compiler = require_compiler()
     _check_tests(tests, budget)
-    text = _read(file)
-    result = _translate(load_translator(model, device), file, text, False, budget, tests, convention)
+    text, project = _read(file), project_of(file)
+    result = _translate(load_translator(model, device), file, text, project, False, budget, tests, convention)
     _report(file, result.messages)
     if not result.ok:
         return 1
@@ -149,6 +152,7 @@ def _translate(
     translator: "Translator",
     file: Path,
     text: str,
+    project: Project,
     snippet: bool,
     budget: int | None,
     tests: Path | None,
@@ -157,7 +161,13 @@ def _translate(
     try:
         with progress_bar("compiler runs") as progress:
             return translator.translate(
-                text, snippet=snippet, budget=budget, tests=tests, convention=convention, progress=progress
+                text,
+                snippet=snippet,
+                budget=budget,
+                tests=tests,
+                convention=convention,
+                progress=progress,
+                project=project,
             )
     except C3POError as error:
         place = _name(file) if error.line is None else f"{_name(file)}:{error.line + 1}"
@@ -193,6 +203,7 @@ def _described(line: Line, statement: Statement) -> dict[str, Any]:
         "status": statement.status,
         "confidence": round(statement.confidence, 3),
         "copied": statement.candidates[0].copied if statement.candidates else [],
+        "phrase": statement.candidates[0].phrase if statement.candidates else "",
         "alternatives": [
             {
                 "code": other.code,

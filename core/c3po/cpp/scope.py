@@ -31,6 +31,7 @@ class Scope:
         self.parent = parent
         self.record = record  # the record or namespace whose body this is
         self.returns: Type | None = parent.returns if parent and not record else None
+        self.integer: Type | None = parent.integer if parent else None  # the project's default
         self._types: dict[str, Type] = {}
         self._constants: set[str] = set()
         self._signatures: dict[str, list[Signature]] = {}

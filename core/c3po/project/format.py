@@ -19,7 +19,7 @@ MAIN, DEFINITIONS = "{{main}}", "{{definitions}}"  # the gaps in a template
 
 _TYPES = {"format": int, "enabled": bool, "convention": str, "integer": str, "template": str, "phrases": dict}
 _WANTED = {int: "a whole number", bool: "true or false", str: "text in quotes", dict: "a [phrases] table"}
-_CHOICES = {"convention": get_args(Convention), "integer": ("int", "long", "long long", "int32_t", "int64_t")}
+_CHOICES = {"convention": get_args(Convention), "integer": ("int", "long long")}
 
 
 def parse_project(path: Path, text: str) -> Project:

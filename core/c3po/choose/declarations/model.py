@@ -39,7 +39,8 @@ class Site:
 
     @property
     def is_verbatim(self) -> bool:
-        return self.statement.status == "verbatim"
+        is_taught = any(each.as_taught for each in self.statement.candidates[:1])
+        return self.statement.status == "verbatim" or is_taught
 
     @property
     def number(self) -> int:

@@ -18,7 +18,7 @@ _MAX_CHANGES = 24  # contradictory evidence could move a type back and forth for
 
 def solve(program: Program, snippet: bool, guess: bool = True) -> Hints:
     """Gives every variable of `program` its type. Without `guess`, what no evidence shows stays open."""
-    evidence = Hints(program, Lattice(INT if snippet else LONG_LONG))
+    evidence = Hints(program, Lattice(program.scope.integer or (INT if snippet else LONG_LONG)))
     solver = _Solver(evidence)
     if guess:
         solver.guess(snippet)
