@@ -82,6 +82,18 @@ def ghost(translator, text, **options):
         ("$if (n)\n    read n\n    read n$", "if (n) {\n    cin >> n;\n    cin >> n;\n}"),
         ("if (n)\n    $read m", "if (n)\n    {\n        int m = 0;\n        cin >> m;\n    }"),
         (f"$read n\n{TOO_LONG}\nread n$", f"cin >> n;\n{TOO_LONG}\ncin >> n;"),
+        ("$while n > 0\n    // later", "while (n > 0) {\n    // later\n}"),
+        ('$while n > 0\n    n--;\n    f(R"(\n)");', 'while (n > 0) {\n    n--;\n    f(R"(\n)");\n}'),
+        ("switch (n) {\ncase 1: $read n\n}", "switch (n) {\ncase 1: cin >> n;\n}"),
+        # No brace is doubled.
+        ("$while n > 0 {}", "while (n > 0) {\n}"),
+        ("$while n > 0\n    n--;\n}", "while (n > 0) {\n    n--;\n}"),
+        ("$// while n > 0\n    n--;\n}  // end", "// while n > 0\nwhile (n > 0) {\n    n--;\n}  // end"),
+        ("$if n > 0\n    n--;\n} else {\n}", "if (n > 0) {\n    n--;\n} else {\n}"),
+        (
+            "$// while n > 0 {\n//   read n\n// }",
+            "// while n > 0 {\n//   read n\n// }\nwhile (n > 0) {\n    cin >> n;\n}",
+        ),
     ],
 )
 def test_edit(translator, before, after):
@@ -105,6 +117,37 @@ def test_cpp_in_a_selection_is_untouched(translator, own):
     assert edited(translator, main(f"$read n\n{own}\nread n$")) == main(f"cin >> n;\n{own}\ncin >> n;")
 
 
+def test_the_brace_of_an_outer_block_is_not_taken(translator):
+    text = "void f(int n) {\n$while n > 0\n}\n"
+    assert edited(translator, text) == "void f(int n) {\nwhile (n > 0) {\n}\n}\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("$read m", "// read m\nint m = 0;\ncin >> m;"),
+        ("$while n > 0 {  // why\n    n--;\n}", "// while n > 0\nwhile (n > 0) {  // why\n    n--;\n}"),
+        (
+            "$if n > 0\n  read n\nelse\n  read n",
+            "// if n > 0\n//   read n\n// else\n//   read n\n"
+            "if (n > 0) {\n    cin >> n;\n} else {\n    cin >> n;\n}",
+        ),
+        ("$// read n", "cin >> n;"),
+        ("$// read n  // twice", "// read n  // twice\ncin >> n;"),
+        ("$// read n\n// TODO: check\n// read n$", "// TODO: check\ncin >> n;\ncin >> n;"),
+        (f"$// read n\n// {TOO_LONG}$", f"// {TOO_LONG}\ncin >> n;"),
+    ],
+)
+def test_keeping_or_removing_the_comment(translator, before, after):
+    edits = asked(translator, main(before)).other_form.edits
+    assert apply(main(before).replace("$", ""), edits) == main(after)
+
+
+def test_code_that_would_push_out_a_body_is_never_sure(translator):
+    assert "no longer be the body" in markdown(asked(translator, main("if (n)\n    $// read n\n    n++;")))
+    assert asked(translator, main("if (n) {\n    $// read n\n    n++;\n}")).sure
+
+
 def test_selection_may_cross_functions(translator):
     text = "$#include <iostream>\nvoid f(int a) {\n  read a\n}\n\nvoid g(int b) {\n  read b\n}$"
     expected = text.replace("$", "").replace("read a", "std::cin >> a;").replace("read b", "std::cin >> b;")
@@ -125,6 +168,10 @@ def test_selection_may_cross_functions(translator):
         'auto s = R"(\n$// read n\n)";',
         '$cout << "// read n";',
         "$// read n \\",
+        "$// read n \\ ",
+        "$read n }",
+        "$API_EXPORT void f() {",
+        "$Widget w(n)",
         "$/// read n",
         "$// TODO: read n",
         "$// This is slow, but we have not found anything better so far.",
@@ -212,6 +259,12 @@ def test_ghost_text(translator, before, after):
         main("print(n)$"),
         "int n;\n// read n$\n",
         "int main() {\n\tint n;\n\t// read n\n$\n}",
+        "int main() {\n  int n;\n  // read n\n$\n}",
+        "int main() {\n  int n;\n  // read n\n $ \n}",
+        main("print max(n, 2$)"),
+        main("// print max(n, 2$)"),
+        main("while n > 0 {$}"),
+        main("// while n > 0$\n}"),
     ],
 )
 def test_ghost_text_keeps_quiet(translator, text):
@@ -220,6 +273,12 @@ def test_ghost_text_keeps_quiet(translator, text):
 
 def test_invoked_ghost_text_is_less_shy(translator):
     assert ghost(translator, main("// n++;$"), invoked=True) == main("// n++;\nn++;")
+
+
+def test_even_invoked_ghost_text_never_begins_with_a_tab(translator):
+    text = "int main() {\n\tint n;\n\t// read n\n%s\n}"
+    assert ghost(translator, text % "$", invoked=True) is None
+    assert ghost(translator, text % "\t$").endswith(text % "\tstd::cin >> n;")
 
 
 def test_no_ghost_text_while_cpp_is_typed(translator):

@@ -1,14 +1,19 @@
 """Between the protocol's values and the core's. Positions are counted in the client's encoding only here."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 
 from lsprotocol import types
 
-from c3po.editing.describing import markdown, title
+from c3po.editing.describing import markdown, shortened, title
 from c3po.editing.document import Document, Edit, Position
+from c3po.editing.lessons import Lesson
+from c3po.editing.memory import Memory
 from c3po.editing.suggestions import Suggestion
 
 ACCEPTED = "c3po.ghostTextAccepted"  # the command that runs after ghost text is accepted
+TRANSLATE_FILE = "c3po.translateFile"
+TEACH = "c3po.teach"
 
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
@@ -21,6 +26,10 @@ class Snapshot:
     version: int
     document: Document
     encoding: str
+    memory: Memory = field(default_factory=Memory)  # each version hands it on to the next
+
+    def __post_init__(self) -> None:
+        self.memory.follow(self.document)
 
     def position(self, at: types.Position) -> Position:
         """Past the end means the end, and the middle of a character its start."""
@@ -46,8 +55,11 @@ class Snapshot:
             )
         )
 
-    def workspace_edit(self, edits: tuple[Edit, ...] | list[Edit], is_versioned: bool) -> types.WorkspaceEdit:
-        changes = [types.TextEdit(self.range(edit.start, edit.end), edit.text) for edit in edits]
+    def text_edits(self, edits: Iterable[Edit]) -> list[types.TextEdit]:
+        return [types.TextEdit(self.range(edit.start, edit.end), edit.text) for edit in edits]
+
+    def workspace_edit(self, edits: Iterable[Edit], is_versioned: bool) -> types.WorkspaceEdit:
+        changes = self.text_edits(edits)
         if not is_versioned:
             return types.WorkspaceEdit(changes={self.uri: changes})
         target = types.OptionalVersionedTextDocumentIdentifier(uri=self.uri, version=self.version)
@@ -68,8 +80,22 @@ def code_actions(snapshot: Snapshot, suggestion: Suggestion, is_versioned: bool)
             is_preferred=each is suggestion,
             edit=snapshot.workspace_edit(each.edits, is_versioned),
         )
-        for each in (suggestion, *suggestion.alternatives)
+        for each in suggestion.choices
     ]
+
+
+def translate_file_action(uri: str) -> types.CodeAction:
+    return _command_action("Translate the whole file to C++", TRANSLATE_FILE, uri)
+
+
+def teach_action(uri: str, lesson: Lesson) -> types.CodeAction:
+    text = f"Remember this translation: {shortened(lesson.code)}"
+    return _command_action(text, TEACH, uri, lesson.pseudocode, lesson.code)
+
+
+def _command_action(text: str, name: str, *arguments: str) -> types.CodeAction:
+    command = types.Command(title=text, command=name, arguments=arguments)
+    return types.CodeAction(text, types.CodeActionKind.QuickFix, is_preferred=False, command=command)
 
 
 def hover(snapshot: Snapshot, suggestion: Suggestion) -> types.Hover:
@@ -93,4 +119,24 @@ def inline_item(snapshot: Snapshot, suggestion: Suggestion, appends: bool) -> ty
         filter_text=document.lines[line][edit.start.column : edit.end.column] or None,
         range=snapshot.range(edit.start, edit.end),
         command=command if pseudocode or suggestion.headers else None,
+    )
+
+
+def completion_item(snapshot: Snapshot, suggestion: Suggestion, cursor: Position) -> types.CompletionItem:
+    """Editors match an item's filter against what it replaces, so it replaces even a comment's text."""
+    document, (*includes, edit) = snapshot.document, suggestion.edits
+    indent = document.start(cursor.line).column + len(document.indent(cursor.line))
+    start = min(edit.start, Position(cursor.line, indent))
+    row = document.lines[cursor.line]
+    [change] = snapshot.text_edits([Edit(start, edit.end, row[start.column : edit.start.column] + edit.text)])
+    return types.CompletionItem(
+        label=shortened(suggestion.code),
+        kind=types.CompletionItemKind.Snippet,
+        detail="C3PO",
+        documentation=types.MarkupContent(types.MarkupKind.Markdown, markdown(suggestion)),
+        filter_text=row[start.column : cursor.column] or None,
+        insert_text_format=types.InsertTextFormat.PlainText,
+        insert_text_mode=types.InsertTextMode.AsIs,
+        text_edit=change,
+        additional_text_edits=snapshot.text_edits(includes),
     )

@@ -8,10 +8,11 @@ from c3po.cpp.scope import Scope
 from c3po.cpp.syntax import lex, parse_line, tokens
 from c3po.editing.document import Document
 from c3po.errors import C3POError
+from c3po.phrases.matching import matches
 from c3po.program import Line
 from c3po.read.layout import MAX_LINE
 from c3po.read.markers import split_markers
-from c3po.read.rows import Row, head_kind
+from c3po.read.rows import Row, head_kind, is_action, wants_body
 
 if TYPE_CHECKING:
     from c3po.translator import Translator
@@ -21,9 +22,11 @@ CLEARLY = 0.9  # a probability from the classifier that leaves no real doubt
 _CONTINUES = re.compile(r"""(?:<<|>>|&&|\|\||->|[)\],:?="]|\.\w)""")
 _BREAKS_OFF = re.compile(r"(?:<<|>>|&&|\|\||[(\[,=?]|\s[-+*/%&|^<>])$")
 _SPECIFIER = re.compile(
-    r"(?:inline|static|extern|template|typename|virtual|explicit|friend|constexpr|noexcept)\b"
+    r"(?:inline|static|extern|template|typename|virtual|explicit|friend|constexpr|noexcept|namespace)\b"
 )
-_MACRO = re.compile(r"(?!END)[A-Z0-9]*_[A-Z0-9_]+$")
+_LABEL = re.compile(r"^(?:case\s+(?:[-\w]+(?:::\w+)*|'[^']+')|default)\s*:\s+")
+_TYPE = re.compile(r"(?:void|bool|char|int|long|unsigned|float|double|auto|const|class|struct|\w+::)\b")
+MACRO = re.compile(r"(?!END)[A-Z0-9]*_[A-Z0-9_]+\b")
 _DOCUMENTATION = re.compile(r"[/!]|\s*[@\\][a-z]{2}")
 _NOTE = re.compile(
     r"\s*(?:TODO|FIXME|XXX|HACK|NOTE|BUG|NOLINT\w*|(?i:todo|fixme|note|nb|c3po)\s*[:(]|clang-)"
@@ -38,8 +41,8 @@ def code_of(document: Document, line: int) -> str:
 
 
 def split_braces(code: str) -> tuple[str, str, str]:
-    """A line in three: the brace that closes the block above, its own text, and the brace of its body."""
-    rest = code.removeprefix("}").lstrip()
+    """A line in three: a `}` or a case label, its own text, and the brace of its body."""
+    rest = _LABEL.sub("", code.removeprefix("}").lstrip())
     own = rest.removesuffix("{").rstrip()
     return code[: len(code) - len(rest)], own, rest[len(own) :]
 
@@ -63,6 +66,13 @@ def is_end_marker(text: str) -> bool:
 def carries_on(text: str) -> bool:
     """Whether a line belongs to the block above it, though it is not indented under it."""
     return head_kind(text) in ("else", "catch") or text.lower().startswith("until ") or is_end_marker(text)
+
+
+def opens_block(document: Document, text: str) -> bool:
+    """Whether pseudocode is a head without its body, by its wording or by a taught phrase."""
+    phrases = document.project.phrases
+    taught = matches(text, Scope(), phrases) if phrases else []
+    return wants_body(text) or any(each.phrase.kind == "head" and not each.after for each in taught)
 
 
 def is_annotation(comment: str) -> bool:
@@ -95,9 +105,27 @@ def may_be_pseudocode(document: Document, line: int) -> bool:
     ):
         return False
     is_tail = code.rstrip("; {").endswith(")") and code.count(")") > code.count("(") + code[:4].count(")")
-    if is_tail or _SPECIFIER.match(code) or _MACRO.match(code) or len(code) > MAX_LINE and code[-1] in ";{}":
+    own = lex(split_braces(code)[1])
+    is_tail |= own.count("}") > own.count("{")  # a translation would lose that brace
+    if is_tail or _is_decorated(code) or len(code) > MAX_LINE and code[-1] in ";{}":
         return False
     return line not in document.opaque and not is_inside_statement(document, line)
+
+
+def _is_decorated(code: str) -> bool:
+    """Whether a line starts as only a C++ declaration does, perhaps behind a macro."""
+    macro = MACRO.match(code)
+    rest = code[macro.end() :].lstrip() if macro else code
+    return not rest or bool(_SPECIFIER.match(rest) or macro and _TYPE.match(rest))
+
+
+def looks_finished(document: Document, line: int) -> bool:
+    """Whether a line parses. `print f(x)` does so only as the head of a function, which would have a body."""
+    code = code_of(document, line)
+    fragment = parse_line(code)
+    if fragment.kind == "function_definition" and code.endswith(")") and is_action(code):
+        return fragment.ok and neighbour(document, line, 1).startswith(("{", ":"))
+    return fragment.ok and code.endswith((";", "{", "}", ")"))
 
 
 def is_pseudocode(translator: "Translator", document: Document, line: int, scope: Scope) -> bool:
@@ -109,8 +137,10 @@ def is_pseudocode(translator: "Translator", document: Document, line: int, scope
         return True
     if is_cpp(Line(line, code), scope) or is_statement(code):
         return False
+    if translator.is_taught(split_braces(code)[1], scope, document.project):
+        return True
     # What parses may be C++ with names that we have not seen, so there the classifier must be clear.
-    limit = 1 - CLEARLY if parse_line(code).ok and code[-1] in ";{})" else CLEARLY
+    limit = 1 - CLEARLY if looks_finished(document, line) else CLEARLY
     return translator.classifier.judge(split_braces(code)[1], scope).cpp < limit
 
 
@@ -119,9 +149,10 @@ def is_request(translator: "Translator", document: Document, line: int, scope: S
     comment = within_limit(document.comment(line) or "", line)
     if not re.search(r"\w", comment) or is_annotation(comment):
         return False
-    return (
-        is_end_marker(comment.strip()) or translator.classifier.judge(comment.strip(), scope).prose < CLEARLY
-    )
+    text = comment.strip()
+    if is_end_marker(text) or translator.is_taught(text, scope, document.project):
+        return True
+    return translator.classifier.judge(text, scope).prose < CLEARLY
 
 
 def within_limit(text: str, line: int) -> str:

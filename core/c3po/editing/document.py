@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from c3po.project.settings import Project
 from c3po.read.text import split_lines
 from c3po.render.style import Style, detect_style
 
@@ -15,7 +16,7 @@ Language = Literal["cpp", "pseudo"]
 _LINE_END = re.compile(r"\r\n|\r|\n")
 # What may run over several lines, and the literals in which it would mean nothing.
 _SPANS = re.compile(
-    r"""//(?:\\\n|[^\n])* | /\*.*?(?:\*/|\Z) | \\\n
+    r"""//(?:\\[ \t]*\n|[^\n])* | /\*.*?(?:\*/|\Z) | \\[ \t]*\n
     | R"(?P<fence>[^\s()\\]{0,16})\(.*?(?:\)(?P=fence)"|\Z)
     | "(?:[^"\\\n]|\\.)*" | '(?:[^'\\\n]|\\.)'""",
     re.VERBOSE | re.DOTALL,
@@ -33,6 +34,20 @@ class Edit:
     end: Position
     text: str
 
+    @property
+    def growth(self) -> int:
+        """How many lines it adds."""
+        return len(split_lines(self.text)) - 1 - (self.end.line - self.start.line)
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """Code that C3PO wrote directly below some comments."""
+
+    comments: range
+    whole: str  # all its lines; empty if the user's own are among them
+    head: str  # of a lone block, up to its brace: that much stays C3PO's when the user writes the body
+
 
 @dataclass(frozen=True)
 class Document:
@@ -40,6 +55,8 @@ class Document:
     path: Path | None = None
     language: Language = "cpp"
     trusted: bool = True  # whether the project's formatter may be run
+    project: Project = Project()
+    earlier: tuple[Earlier, ...] = ()
 
     @cached_property
     def lines(self) -> list[str]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from c3po.cpp.scope import Scope
+from c3po.editing.document import Position
 from c3po.program import Convention, Line, Message, walk
 from c3po.read.layout import read_layout
 
@@ -16,8 +17,11 @@ class Passage:
     convention: Convention = "plain"
     is_comment: bool = False  # the code goes below it, and not in its place
     has_braces: bool = False  # a lone head whose braces are in the document already
+    prefix: str = ""  # the `}` or the label that a lone line starts with, which stays
     body: range = range(0)  # lines of C++ that are indented under a comment, and so go inside its block
     kept: frozenset[int] = frozenset()  # lines among its own that are not pseudocode
+    remarks: frozenset[int] = frozenset()  # comments among its own that ask for nothing
+    replaces: Position | None = None  # the end of an earlier translation, which gives way to the new one
     messages: list[Message] = field(default_factory=list)
 
 

@@ -9,6 +9,7 @@ from c3po.editing.cues import carries_on, code_of, is_end_marker
 from c3po.editing.document import Document
 from c3po.editing.passage import Passage
 from c3po.program import Convention, Line, Statement, walk
+from c3po.project.settings import Project
 from c3po.read.layout import read_layout
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ def pseudo_passages(translator: "Translator", document: Document, first: int, la
             frozenset(number for number in range(start, stop + 1) if not code_of(document, number)) - written
         )
         own = [message for message in messages if start <= message.line <= stop]
-        scope = _scope_above(translator, tree, start, convention)
+        scope = _scope_above(translator, tree, start, convention, document.project)
         if len(lines) == 1 and not lines[0].body and lines[0].role in ("statement", "head"):
             lines, own = [replace(lines[0], role="open")], []
         passages.append(Passage(start, stop, lines, scope, convention, kept=kept, messages=own))
@@ -69,7 +70,9 @@ def _with_end_markers(document: Document, first: int, last: int) -> int:
     return last
 
 
-def _scope_above(translator: "Translator", tree: list[Line], number: int, convention: Convention) -> Scope:
+def _scope_above(
+    translator: "Translator", tree: list[Line], number: int, convention: Convention, project: Project
+) -> Scope:
     def above(lines: list[Line]) -> list[Line]:
         return [replace(line, body=above(line.body)) for line in lines if line.number < number]
 
@@ -84,5 +87,5 @@ def _scope_above(translator: "Translator", tree: list[Line], number: int, conven
                 return inner
         return scope
 
-    statements, inference = translator.choose(above(tree), Scope(), convention)
+    statements, inference = translator.choose(above(tree), Scope(), convention, project)
     return enter(statements, tree, Scope())

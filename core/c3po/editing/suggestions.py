@@ -1,19 +1,20 @@
 """The translation of a line or a selection, for a user who asked for it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from math import prod
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from c3po.cpp.syntax import parse_line
 from c3po.cpp.types import is_known, spell
 from c3po.editing.cpp_passages import cpp_passages
-from c3po.editing.document import Document, Edit, apply
+from c3po.editing.document import Document, Earlier, Edit, apply
 from c3po.editing.follows import code_follows
+from c3po.editing.forms import with_comment, without_comment
 from c3po.editing.includes import include_edits
 from c3po.editing.passage import Passage
 from c3po.editing.pseudo_passages import pseudo_passages
-from c3po.editing.writing import Draft, write
+from c3po.editing.writing import Draft, Written, write
 from c3po.errors import C3POError
 from c3po.program import Candidate, Message, Statement
 from c3po.read.context import scope_at
@@ -26,6 +27,15 @@ if TYPE_CHECKING:
 _ALTERNATIVES = 3
 _RIVAL = 3.0  # beside a sure reading, how far below it another may score and still be offered
 
+Effect = Literal[
+    "new",
+    "replaces",  # an earlier translation
+    "unchanged",  # the earlier translation is the same
+    "repeats",  # the code below the comment seems to do this already, but is not ours to replace
+    "keeps comment",
+    "removes comment",
+]
+
 
 @dataclass(frozen=True)
 class Suggestion:
@@ -36,8 +46,16 @@ class Suggestion:
     types: Mapping[str, str]  # inferred, by name
     headers: tuple[str, ...]  # included by the edits
     messages: tuple[Message, ...]
+    earlier: tuple[Earlier, ...] = ()  # what to remember once it is applied
+    effect: Effect = "new"
     reading: str = ""  # of an alternative: the one line of C++ in which it differs
     alternatives: tuple["Suggestion", ...] = ()
+    other_form: "Suggestion | None" = None  # with the pseudocode kept as a comment, or its comment removed
+
+    @property
+    def choices(self) -> list["Suggestion"]:
+        """This one, and those that are offered beside it."""
+        return [self, *self.alternatives, *filter(None, [self.other_form])]
 
     @property
     def sure(self) -> bool:
@@ -50,33 +68,58 @@ class Suggestion:
 
     @property
     def copied(self) -> list[str]:
-        chosen = (each.candidates[0] for each in self.statements if each.code and each.candidates)
-        return list(dict.fromkeys(token for candidate in chosen for token in candidate.copied))
+        return list(dict.fromkeys(token for candidate in self._chosen for token in candidate.copied))
+
+    @property
+    def phrases(self) -> list[str]:
+        """The taught phrases that were used."""
+        return list(dict.fromkeys(candidate.phrase for candidate in self._chosen if candidate.phrase))
+
+    @property
+    def _chosen(self) -> list[Candidate]:
+        return [each.candidates[0] for each in self.statements if each.code and each.candidates]
 
 
 def suggest(
     translator: "Translator", document: Document, first_line: int, last_line: int, *, preview: bool = False
 ) -> Suggestion | None:
     """Translate the pseudocode on some lines. A preview runs no formatter, and builds no alternatives."""
-    drafts = list(_drafts(translator, document, find_passages(translator, document, first_line, last_line)))
+    passages = find_passages(translator, document, first_line, last_line)
+
+    def is_needed(draft: Draft) -> bool:
+        passage = draft.passage
+        return len(passages) == 1 or not passage.is_comment or not _is_repeated(document, draft)
+
+    drafts = list(drafts_of(translator, document, passages, is_needed))
     if not drafts:
         return None
-    suggestion = assemble(document, drafts, formatted=not preview)
-    if preview or len(drafts) > 1:
+    written = [write(document, draft, formatted=not preview) for draft in drafts]
+    suggestion = assemble(document, drafts, written)
+    if preview:
         return suggestion
-    weakest = min((each for each in suggestion.statements if each.code), key=lambda each: each.confidence)
-    others = (
-        replace(assemble(document, [_with(drafts[0], weakest, rival)], formatted=True), reading=rival.code)
-        for rival in rivals(weakest)
+    is_comment = drafts[0].passage.is_comment
+    convert = without_comment if is_comment else with_comment
+    converted = [convert(document, *pair) for pair in zip(drafts, written, strict=True)]
+    other_form = replace(
+        assemble(document, drafts, converted), effect="removes comment" if is_comment else "keeps comment"
     )
+    if len(drafts) > 1:
+        return replace(suggestion, other_form=other_form)
     return replace(
-        suggestion, alternatives=tuple(other for other in others if other.edits != suggestion.edits)
+        suggestion,
+        effect=_effect(document, drafts[0], suggestion),
+        alternatives=tuple(_alternatives(document, drafts[0], suggestion)),
+        other_form=other_form,
     )
+
+
+def check_size(document: Document) -> None:
+    if len(document.text.encode(errors="replace")) > MAX_TEXT:
+        raise C3POError(f"the file is larger than {MAX_TEXT >> 20} MB")
 
 
 def find_passages(translator: "Translator", document: Document, first: int, last: int) -> list[Passage]:
-    if len(document.text.encode(errors="replace")) > MAX_TEXT:
-        raise C3POError(f"the file is larger than {MAX_TEXT >> 20} MB")
+    check_size(document)
     last = min(last, len(document.lines) - 1)
     if not any(map(document.content, range(first, last + 1))):
         return []
@@ -84,9 +127,11 @@ def find_passages(translator: "Translator", document: Document, first: int, last
     return find(translator, document, first, last)
 
 
-def draft_of(translator: "Translator", passage: Passage) -> Draft | None:
+def draft_of(translator: "Translator", document: Document, passage: Passage) -> Draft | None:
     """None if there is no C++ to write."""
-    draft = Draft(passage, *translator.choose(passage.lines, passage.scope, passage.convention))
+    draft = Draft(
+        passage, *translator.choose(passage.lines, passage.scope, passage.convention, document.project)
+    )
     # The body of a comment that has no translation is not written either.
     written = draft.statements if passage.is_comment else draft.translated
     return draft if any(each.code for each in written) else None
@@ -107,8 +152,7 @@ def rivals(statement: Statement) -> list[Candidate]:
     ][:_ALTERNATIVES]
 
 
-def assemble(document: Document, drafts: list[Draft], formatted: bool) -> Suggestion:
-    written = [write(document, draft, formatted) for draft in drafts]
+def assemble(document: Document, drafts: list[Draft], written: list[Written]) -> Suggestion:
     code = "\n".join(each.code for each in written)
     new_code = "\n".join(each.new_code for each in written)
     headers = missing(new_code, document.text) if document.language == "cpp" else []
@@ -122,23 +166,44 @@ def assemble(document: Document, drafts: list[Draft], formatted: bool) -> Sugges
         types={name: spell(type_) for name, type_ in types if is_known(type_)},
         headers=tuple(headers),
         messages=tuple(message for each in written for message in each.messages),
+        earlier=tuple(each.earlier for each in written if each.earlier.comments),
     )
 
 
-def _drafts(translator: "Translator", document: Document, passages: list[Passage]) -> Iterator[Draft]:
+def drafts_of(
+    translator: "Translator", document: Document, passages: list[Passage], is_needed: Callable[[Draft], bool]
+) -> Iterator[Draft]:
+    """The needed drafts of passages, each of which sees what those above it will declare."""
     edits: list[Edit] = []
-    for index, passage in enumerate(passages):
-        if edits and document.language == "cpp":  # it sees what the passages above it will declare
-            above = apply(document.text, edits)
-            line = passage.first + sum(
-                edit.text.count(document.newline) - edit.end.line + edit.start.line for edit in edits
-            )
-            passage = replace(passage, scope=scope_at(above, line, document.path))
-        draft = draft_of(translator, passage)
-        if draft and not (len(passages) > 1 and passage.is_comment and code_follows(document, draft)):
-            if index + 1 < len(passages):
+    for passage in passages:
+        if edits and document.language == "cpp":
+            line = passage.first + sum(edit.growth for edit in edits)
+            passage = replace(passage, scope=scope_at(apply(document.text, edits), line, document.path))
+        draft = draft_of(translator, document, passage)
+        if draft and is_needed(draft):
+            if passage.first < passages[-1].first:
                 edits.append(write(document, draft, formatted=False).edit)
             yield draft
+
+
+def _is_repeated(document: Document, draft: Draft) -> bool:
+    return not draft.passage.replaces and code_follows(document, draft)
+
+
+def _effect(document: Document, draft: Draft, suggestion: Suggestion) -> Effect:
+    if draft.passage.replaces:
+        return "unchanged" if apply(document.text, suggestion.edits) == document.text else "replaces"
+    return "repeats" if draft.passage.is_comment and _is_repeated(document, draft) else "new"
+
+
+def _alternatives(document: Document, draft: Draft, best: Suggestion) -> Iterator[Suggestion]:
+    """Other readings of the least certain line."""
+    weakest = min((each for each in best.statements if each.code), key=lambda each: each.confidence)
+    for rival in rivals(weakest):
+        other = _with(draft, weakest, rival)
+        found = assemble(document, [other], [write(document, other, formatted=True)])
+        if found.edits != best.edits:
+            yield replace(found, reading=rival.code)
 
 
 def _with(draft: Draft, target: Statement, rival: Candidate) -> Draft:
