@@ -95,7 +95,6 @@ FAULTY = {
         if (0 < n < 5)
         if (n = 1)
         n == 1;
-        big = max(big, 0);
         n = max(1, 2, 3);
         sort(v);
         sort(a, n);
@@ -104,7 +103,37 @@ FAULTY = {
         v.push_back(s);
         ages[1] = 2;
         c = 'ab';
-        set m = 5;""",
+        set m = 5;
+        n = 3fff;
+        long long long m;
+        map<int> m;
+        const int m;
+        int b[2] = 1;
+        int b[2] = {1, 2, 3};
+        char t[2] = "ab";
+        int b[b];
+        int* m = n;
+        n = a;
+        n = lower_bound(a, a + 5, 1);
+        n = strlen(s);
+        n = stoi(d);
+        n = (int)s;
+        n = char(1, 2);
+        n = 2();
+        n = max(a, n);
+        n = n ? "-1" : 1;
+        getline(cin, n);
+        memset(n, 0, sizeof(n));
+        sort(a, a + a + n);
+        sort(a, a + 1, a + n);
+        n = count(v.begin(), v.end(), s);
+        s.insert(c);
+        d >>= 1;
+        n << endl;
+        cin >> n--;
+        sqrt(d) -= 1;""",
+    "mismatch": """big = max(big, 0);
+        big = __gcd(big, n);""",
 }
 SOUND = """for (int n = 0; n < 3; n++) cin >> a[n];
     if (n) { int m; } else { int m; }
@@ -127,6 +156,10 @@ SOUND = """for (int n = 0; n < 3; n++) cin >> a[n];
     enum class Mode { Fast, Slow };
     auto f = [k = n](int l) { return k + l; };
     vector<auto> xs(n + 1);
+    n = lower_bound(a, a + 5, 1) - a + (v.end() - v.begin()) + 1e9 + 0x1F + 1'000ULL;
+    long unsigned int b[3] = {1, 2}; char t[3] = "a\\n"; const char* u = t + 1;
+    while (!n--) s = n ? "a" : s;
+    bool found = ptr; found = (bool)(cin >> n);
     return;"""
 
 

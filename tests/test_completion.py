@@ -119,10 +119,10 @@ def test_a_complete_program_is_not_touched():
 @pytest.mark.parametrize("slip", ["cout << totl;", "totl += 2;", "cout << Total;", "cout << toatl;"])
 def test_a_slip_is_a_warning_and_no_new_variable(slip):
     statements, messages = complete(f"total = 0;\n{slip}")
-    assert codes(statements) == ["int main()", "long long total = 0;", slip]
+    assert codes(statements) == ["int main()", "long long total = 0;", re.sub(r"[tT]o\w+", "total", slip)]
     [message] = messages
     assert (message.line, message.severity) == (1, "warning")
-    assert message.text.endswith("is never set; did you mean 'total'?")
+    assert message.text.endswith("is unknown, so it is read as 'total'")
 
 
 def test_a_name_that_is_never_set_is_an_error():

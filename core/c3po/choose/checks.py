@@ -7,6 +7,7 @@ from typing import Literal
 from tree_sitter import Node
 
 from c3po.cpp import library
+from c3po.cpp.calls import mismatch
 from c3po.cpp.declarations import DECLARATIONS, bind, enter
 from c3po.cpp.declarators import RECORDS, declarators
 from c3po.cpp.expressions import CASTS, owner_type, type_of
@@ -23,6 +24,7 @@ Kind = Literal[
     "redeclared",
     "member",
     "type",
+    "mismatch",  # `max` or the like on numbers of two types, which completion mends
 ]
 
 _NAMES = frozenset({"identifier", "type_identifier", "true", "false"})
@@ -36,6 +38,7 @@ _BOUND = DECLARATIONS | {"type_definition", "alias_declaration", "enum_specifier
 _DIRECTIVE = re.compile(r'#\s*include\s*[<"]|#(?:define|undef|if|ifn?def|elif|else|endif|pragma|error)\b')
 # C++ has members of these names, but pseudocode more often means those of Python or Java.
 _FOREIGN_MEMBERS = frozenset({"append", "sort", "reverse", "remove", "get", "put", "set", "replace"})
+_NOT_CPP = ("syntax", "member", "type", "mismatch")
 _FOREIGN_VALUES = frozenset({"true", "false", "null", "nil", "none", "infinity"})
 
 
@@ -56,6 +59,8 @@ def is_cpp(line: Line, scope: Scope) -> bool:
     if line.text.startswith("#"):
         return bool(_DIRECTIVE.match(line.text))
     fragment, words = parse_line(line.text), lex(line.text)
+    if words == [";"]:
+        return True
     if not fragment.ok or not fragment.nodes or "do" in words[1:][-1:]:  # as in `while (x) do`
         return False
     if line.role != "head" and words[-1] == "]":  # `xs = [a, b]` is a list, not the head of a lambda
@@ -66,7 +71,7 @@ def is_cpp(line: Line, scope: Scope) -> bool:
     elif words[0] == "using" or (words[-1] == ";" and "std" in words and "::" in words):
         return True
     checker = _Checker(fragment, scope)
-    if checker.is_foreign or any(fault.kind in ("syntax", "member", "type") for fault in checker.faults):
+    if checker.is_foreign or any(fault.kind in _NOT_CPP for fault in checker.faults):
         return False
     return not any(_looks_foreign(node, scope) for top in fragment.nodes for node in descendants(top))
 
@@ -114,6 +119,8 @@ class _Checker:
             return
         for message in type_misuses(node, scope):
             self._report("type", message)
+        if kind == "call_expression" and (message := mismatch(node, scope)):
+            self._report("mismatch", message)
         if kind == "field_expression":
             for message in member_misuses(node, scope):
                 self._report("member", message, text(child(node, "field")))
@@ -149,6 +156,11 @@ class _Checker:
                 elif is_taken and not is_overload and not scope.record:
                     self._report("redeclared", f"'{one}' is already declared", one)
                 seen.add(one)
+            names = [each.name for each in found.parameters or () if each.name]
+            for twice in {one for one in names if names.count(one) > 1}:
+                self._report("redeclared", f"'{twice}' is already declared", twice)
+            if found.name and text(child(found.name.parent, "size")) == name:
+                self._report("type", f"'{name}' cannot be its own size", name)
 
     def _check_name(self, node: Node, scope: Scope) -> None:
         name, parent = text(node), node.parent

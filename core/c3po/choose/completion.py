@@ -1,11 +1,12 @@
 """Adds what the writer left out: declarations, signatures, prototypes and `main`."""
 
 from c3po.choose.declarations.arrangement import Arrangement, rebuild
-from c3po.choose.declarations.linking import link, near_name
+from c3po.choose.declarations.linking import near_name
 from c3po.choose.declarations.model import Program, Variable
 from c3po.choose.declarations.placement import Placement
 from c3po.choose.declarations.repairs import Repairs
-from c3po.choose.declarations.signatures import reopen_results, write_signatures
+from c3po.choose.declarations.revision import revise
+from c3po.choose.declarations.signatures import write_signatures
 from c3po.choose.declarations.sizes import grow_one_based
 from c3po.choose.declarations.solving import solve
 from c3po.choose.inference import Inference
@@ -17,8 +18,8 @@ def complete_program(
     statements: list[Statement], inference: Inference
 ) -> tuple[list[Statement], list[Message]]:
     """A whole program, as new statements."""
-    program = link(statements, inference.outer or Scope(), inference.convention, snippet=False)
-    messages = _edit(program, snippet=False)
+    program = revise(statements, inference.outer or Scope(), inference.convention, snippet=False)
+    messages = [*dict.fromkeys(program.doubts), *_edit(program, snippet=False)]
     messages += [message for variable in program.unset if (message := _never_set(program, variable))]
     return Arrangement(program).run(), sorted(messages, key=lambda message: message.line)
 
@@ -27,13 +28,12 @@ def complete_snippet(
     statements: list[Statement], scope: Scope, inference: Inference, source: str = ""
 ) -> tuple[list[Statement], list[Message]]:
     """Lines for the file `source`, where `scope` is visible. A name that they never set is taken to exist."""
-    program = link(statements, inference.outer or scope, inference.convention, snippet=True)
+    program = revise(statements, inference.outer or scope, inference.convention, snippet=True)
     messages = _edit(program, snippet=True, source=source)
     return rebuild(program.roots, program, set()), messages
 
 
 def _edit(program: Program, snippet: bool, source: str = "") -> list[Message]:
-    reopen_results(program, snippet)
     values = solve(program, snippet)
     Repairs(values, source).run()
     notes = grow_one_based(program)

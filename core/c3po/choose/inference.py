@@ -1,17 +1,21 @@
 """The types that a whole program gives to its names, for the next walk through its lines."""
 
+from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from c3po.choose.declarations.forms import declare_types
 from c3po.choose.declarations.holes import SHAPES, fill
 from c3po.choose.declarations.linking import link
 from c3po.choose.declarations.model import Program, Site, Variable
+from c3po.choose.declarations.revision import revise
 from c3po.choose.declarations.solving import solve
 from c3po.cpp.declarations import declare
 from c3po.cpp.scope import Parameter, Scope
 from c3po.cpp.syntax import lex, parse_line
-from c3po.cpp.types import UNKNOWN, VOID, Type, is_known
+from c3po.cpp.types import UNKNOWN, VOID, Type, argument
 from c3po.program import Convention, Line, Statement, walk
+
+_ANY_MORE = (Parameter("...", UNKNOWN, is_optional=True),)
 
 
 def infer(
@@ -23,15 +27,29 @@ def infer(
     guess: bool = True,
 ) -> "Inference":
     """Without `guess`, a type for which there is no evidence stays unknown."""
-    program = link(statements, outer, convention, snippet)
+    statements = statements if snippet else list(map(_hopeful, statements))
+    program = revise(statements, outer, convention, snippet)
     solve(program, snippet, guess)
-    return Inference(program, snippet)
+    return Inference(program, snippet, {each.line: each.code for each in walk(statements)})
+
+
+def _hopeful(statement: Statement) -> Statement:
+    """A line that is untranslated for a fault may be the evidence that a declaration is wrong."""
+    code = statement.code or next((each.code for each in statement.candidates[:1] if each.faults), "")
+    code = code if parse_line(code).ok else statement.code
+    return replace(statement, code=code, body=list(map(_hopeful, statement.body)))
 
 
 class Inference:
     """Two inferences are equal when they give the same types, so that another walk would change nothing."""
 
-    def __init__(self, program: Program | None = None, snippet: bool = False) -> None:
+    def __init__(
+        self,
+        program: Program | None = None,
+        snippet: bool = False,
+        codes: dict[Line | None, str] | None = None,
+    ) -> None:
+        self._codes = codes or {}  # before revision
         self._program = program = program or Program("plain", Scope())
         self._snippet = snippet
         self.convention = program.convention
@@ -69,7 +87,9 @@ class Inference:
                     )
                     for index, each in enumerate(function.parameters)
                 )
-                ahead.declare_function(function.name, function.result.type, signature)
+                signature += _ANY_MORE * (function.name in program.open_ended)
+                for name in (function.name, *self._slips_for(function.name)):
+                    ahead.declare_function(name, function.result.type, signature)
         for variable in program.variables:
             if variable.is_global and any(
                 use.site.number < variable.uses[0].site.number for use in variable.uses
@@ -80,7 +100,9 @@ class Inference:
     def assume(self, code: str, line: Line, scope: Scope) -> Scope:
         """Declare what a line declares or sets, and return the scope for its body."""
         site, known = self._sites.get(line), self.types_at(line)
-        if site is None or site.statement.code != code:
+        if site and self._codes.get(line) == code:
+            code = site.statement.code
+        else:
             site = self._alone(code, line, scope)
         body = declare(code, scope)
         home = self._homes.get(scope, scope)
@@ -91,20 +113,30 @@ class Inference:
             owner = body.owner(variable.name)
             if site and _is_introduced(variable, site):
                 home.declare(variable.name, type_)
-            elif (
-                owner
-                and not is_known(found := owner.lookup(variable.name) or UNKNOWN)
-                and any(each.site is site for each in variable.declarations)
-            ):
-                owner.declare(variable.name, fill(found, type_), const=variable.is_const)
+            elif owner and any(each.site is site for each in variable.declarations):
+                found = owner.lookup(variable.name) or UNKNOWN
+                type_ = fill(type_, found) if variable.written == UNKNOWN else fill(found, type_)
+                for name in (variable.name, *self._slips_for(variable.name)):
+                    if name == variable.name or owner.lookup(name) is None:
+                        owner.declare(name, type_, const=owner.is_const(variable.name))
         function = self._functions.get(line)
         if function and (head := scope.lookup(function.name)) and scope.declared_here(function.name):
             scope.declare(function.name, fill(head, function.type))
+            if function.name in self._program.open_ended and scope.signatures(function.name):
+                signature = (*scope.signatures(function.name)[-1], *_ANY_MORE)
+                scope.declare_function(function.name, argument(fill(head, function.type)), signature)
             if body.returns == UNKNOWN and function.result.type != VOID:
                 body.returns = function.result.type
         if parse_line(code).kind not in ("function_definition", "template_declaration") and not body.record:
             self._homes[body] = home
         return body
+
+    def _slips_for(self, name: str) -> list[str]:
+        """The model reads a slip best when it sees it in scope, with the type of what was meant."""
+        program = self._program
+        return [
+            slip for slip, meant in program.slips.items() if meant == name and slip not in program.functions
+        ]
 
     def _alone(self, code: str, line: Line, scope: Scope) -> Site | None:
         """A line that this inference has not seen, analysed by itself."""

@@ -27,6 +27,7 @@ _PENALTIES = {
     "redeclared": 3.0,
     "member": 7.0,
     "type": 6.0,
+    "mismatch": 0.0,
 }
 _INVENTED_NAME = 8.0
 _MISPLACED = 7.0
@@ -170,8 +171,6 @@ def _is_name_as_text(token: Token, words: set[str], query: Query, scope: Scope) 
 
 
 def _penalty(fault: Fault, combined: Combined, query: Query, place: Place) -> float:
-    if "needs values of one type" in fault.text:  # completion gives `max` and `min` their common type
-        return 0.0
     if fault.kind not in ("undeclared", "unset"):
         return _PENALTIES[fault.kind]
     is_written = (

@@ -31,8 +31,10 @@ def family(type_: Type) -> str:
 
 
 def clash(a: Type, b: Type) -> bool:
-    if {family(a), b.name} == {"number", "iterator"} or {family(b), a.name} == {"number", "iterator"}:
-        return True
+    for one, other in ((a, b), (b, a)):
+        is_place = other.name in ("iterator", "*", "[]") and not family(other)
+        if family(one) and is_place and one.name not in ("*", "[]"):
+            return True
     return bool(family(a) and family(b)) and family(a) != family(b) and {a.name, b.name} != {"pair", "tuple"}
 
 
@@ -45,8 +47,15 @@ def conversion_misuses(value: Node | None, target: Type, scope: Scope) -> Iterat
     """Giving a value to a variable, a parameter or a container."""
     source = type_of(value, scope)
     is_null = text(value) == "0" and target.name == "*"
-    if clash(source, target) and not is_null and not (target == BOOL and decayed(source).name == "*"):
+    is_wrong = clash(source, target) or (source.name in STRINGS and decayed(target) == C_STRING)
+    is_wrong |= source.name in ("istream", "ostream") and bool(family(target))
+    if is_wrong and not is_null and not (target == BOOL and decayed(source).name == "*"):
         yield f"'{text(value)}' is {described(source)}, not {described(target)}"
+
+
+def cast_misuses(value: Node | None, target: Type, scope: Scope) -> Iterator[str]:
+    if is_number(target) and type_of(value, scope).name not in ("*", "istream"):
+        yield from conversion_misuses(value, target, scope)
 
 
 def described(type_: Type) -> str:

@@ -47,6 +47,11 @@ MEMBER_NAMES = frozenset(name for members in MEMBERS.values() for name in member
 DATA_MEMBERS = frozenset({"first", "second", "npos"})  # all other members are called
 ARGUMENT_COUNTS: Mapping[str, range] = _counts("arguments")
 MEMBER_ARGUMENT_COUNTS: Mapping[str, range] = _counts("member_arguments")
+PARAMETERS: Mapping[str, tuple[Type, ...]] = {
+    name: tuple(map(parse_type, types.split(",")))
+    for names, types in _DATA["parameters"].items()
+    for name in names.split()
+}
 NAMES = frozenset({*TYPES, *VALUES, *FUNCTIONS})
 # The names that take `std::`.
 STD_NAMES = frozenset(

@@ -1,12 +1,21 @@
 """Uses of a value that its type rules out. A type that is not known rules out nothing."""
 
 from collections.abc import Iterator
+from itertools import permutations
 
 from tree_sitter import Node
 
 from c3po.cpp import library
 from c3po.cpp.calls import call_misuses
-from c3po.cpp.conversions import COMPOUNDS, clash, conversion_misuses, described, family, is_plain
+from c3po.cpp.conversions import (
+    COMPOUNDS,
+    cast_misuses,
+    clash,
+    conversion_misuses,
+    described,
+    family,
+    is_plain,
+)
 from c3po.cpp.declarations import UNSEEN_BASE
 from c3po.cpp.declarators import Declarator, declarators
 from c3po.cpp.expressions import COMPARISONS, owner_type, type_of
@@ -14,7 +23,6 @@ from c3po.cpp.scope import Scope
 from c3po.cpp.syntax import child, operator, parts, text
 from c3po.cpp.types import (
     ADAPTORS,
-    C_STRING,
     POINTERS,
     SEQUENCES,
     SETS,
@@ -28,13 +36,14 @@ from c3po.cpp.types import (
     is_number,
     spell,
 )
+from c3po.cpp.wellformed import malformed
 
 INPUT_STREAMS = frozenset({"istream", "ifstream", "istringstream"})
 _OUTPUT_STREAMS = frozenset({"ostream", "ofstream", "ostringstream"})
 _TEMPLATES = COMPOUNDS | {"function", "bitset", "optional", "unique_ptr", "shared_ptr"}
 _INDEXED = STRINGS | {"vector", "deque", "array", "[]", "*", "bitset"}
 _ORDERINGS = frozenset({"<", "<=", ">", ">="})
-_ARITHMETIC = frozenset({"+", "-", "*", "/", "%", "&", "|", "^"})
+_ARITHMETIC = frozenset({"+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>"})
 _LITERALS = frozenset({"number_literal", "string_literal", "char_literal", "true", "false"})
 _EFFECTS = frozenset({"<<", ">>", "&&", "||", "and", "or"})
 
@@ -91,15 +100,20 @@ def type_misuses(node: Node, scope: Scope) -> Iterator[str]:
             yield from _condition(child(node, "value"), scope)
         case "conditional_expression":
             yield from _condition(child(node, "condition"), scope)
+            first, second = (type_of(child(node, field), scope) for field in ("consequence", "alternative"))
+            if clash(first, second) or any(
+                a.name == "ostream" and family(b) for a, b in permutations((first, second))
+            ):
+                yield f"one choice is {described(first)} and the other {described(second)}"
+        case "cast_expression":
+            yield from cast_misuses(child(node, "value"), type_of(node, scope), scope)
         case "pointer_expression" | "unary_expression":
             type_ = type_of(child(node, "argument"), scope)
             if is_plain(type_) and operator(node) != "&" and (operator(node) == "*" or not is_number(type_)):
                 yield f"'{operator(node)}' does not apply to {described(type_)}"
         case "expression_statement":
             yield from (f"'{text(value)}' does nothing" for value in parts(node) if _is_idle(value))
-        case "char_literal":
-            if "\\" not in text(node) and text(node)[0] == "'" and len(node.text or b"") != 3:
-                yield f"{text(node)} is not one character"
+    yield from malformed(node)
 
 
 def _is_idle(value: Node) -> bool:
@@ -130,18 +144,23 @@ def _binary(node: Node, scope: Scope) -> Iterator[str]:
         is_null = "0" in (text(first), text(second)) and "*" in (decayed(left).name, decayed(right).name)
         if clash(left, right) and not is_null:
             yield f"{described(left)} cannot be compared with {described(right)}"
-    elif sign in _ARITHMETIC:
+    elif sign in _ARITHMETIC and (family(left) or sign not in ("<<", ">>")):  # or it may be a stream
         yield from _arithmetic(left, sign, right)
+        if sign == "<<" and is_number(left) and text(second) == "endl":
+            yield f"{described(left)} is not a stream"
 
 
 def _arithmetic(left: Type, sign: str, right: Type) -> Iterator[str]:
     for one, other in ((left, right), (right, left)):
         if is_number(one):
-            wrong = sign in "%&|^" and not is_integer(one)
+            wrong = sign not in "+-*/" and not is_integer(one)
+        elif one.name in ("*", "[]", "iterator"):
+            is_place = other.name in ("*", "[]", "iterator")
+            wrong = sign not in "+-" or (is_place if sign == "+" else one is right and is_number(left))
         elif one.name in STRINGS:
             wrong = sign != "+" or (is_number(other) and other.name != "char")
         else:
-            wrong = is_plain(one) or (one == other == C_STRING and sign == "+")
+            wrong = is_plain(one)
         if wrong:
             yield f"'{sign}' does not apply to {described(one)}" + (
                 f" and {described(other)}" if other.name else ""
@@ -158,7 +177,7 @@ def _stream(stream: Type, sign: str, value: Node, scope: Scope) -> Iterator[str]
         yield f"'{sign}' does not apply to {described(stream)}"
     elif type_.name in COMPOUNDS or type_ == VOID or (type_.name == "[]" and not _is_text(type_)):
         yield f"a whole {described(type_).split(maxsplit=1)[1]} cannot be {'read' if is_input else 'printed'}"
-    elif is_input and (text(value) == "endl" or (value.type == "binary_expression" and is_number(type_))):
+    elif is_input and text(value) in ("endl", "cin"):
         yield f"'{text(value)}' cannot be read into"
     elif is_input:
         yield from _changed(value, scope)
@@ -169,7 +188,15 @@ def _is_text(array: Type) -> bool:
 
 
 def _changed(target: Node | None, scope: Scope) -> Iterator[str]:
-    if target and target.type in _LITERALS:
+    is_computed = target is not None and (
+        target.type == "binary_expression"
+        or (target.type == "update_expression" and target.children[0].is_named)
+        or (
+            target.type == "call_expression"
+            and is_number(library.FUNCTIONS.get(text(child(target, "function")), VOID))
+        )
+    )
+    if target and (target.type in _LITERALS or is_computed and is_number(type_of(target, scope))):
         yield f"{text(target)} is not a variable"
     while target and target.type in ("subscript_expression", "field_expression"):
         target = child(target, "argument")
@@ -189,7 +216,11 @@ def _assignment(node: Node, scope: Scope) -> Iterator[str]:
         # Either takes a character, and arithmetic on characters gives an int.
         if value and value.type == "number_literal":
             yield f"'{text(value)}' is {described(right)}, not a string"
-    elif sign == "=" and left.name == "[]" and right.name not in ("", "*", "[]"):
+    elif (
+        sign == "="
+        and left.name == "[]"
+        and (value and value.type == "string_literal" or right.name not in ("", "*", "[]"))
+    ):
         yield "an array cannot be assigned"
     elif sign == "=":
         yield from conversion_misuses(value, left, scope)
@@ -223,7 +254,9 @@ def _declared(found: Declarator, specifier: Node | None, scope: Scope) -> Iterat
         if not is_list or len(parts(value)) < 2:
             yield f"'{name}' needs the type of what it holds"
     elif value and not is_list:
-        yield from conversion_misuses(value, found.type, scope)
+        yield from conversion_misuses(value, found.type, scope) if found.type.name != "[]" else ()
+    elif value and is_number(found.type) and len(parts(value)) > 1:
+        yield f"{described(found.type)} takes one value"
     elif value and value.type == "argument_list" and found.type.name == "vector" and len(parts(value)) == 2:
         size, filling = parts(value)
         if is_number(type_of(size, scope)):

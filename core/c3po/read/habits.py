@@ -6,10 +6,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
 
-from c3po.read.rows import Row, has_inline_body, head_kind, is_action, is_signature, wants_body
+from c3po.read.rows import Row, has_inline_body, head_kind, is_action, is_signature, mask, wants_body
 
 _ACCESS = re.compile(r"(?:public|private|protected)\s*:$")
 _MAY_DEFINE = re.compile(r"(?i)(?:declare|create|let)\b")
+_PRINTS = re.compile(
+    r"(?i)(?:print|output|display)\b(?!.*(?:\b(?:if|when|unless|for|each|while|until|loop|times)\b|:$|\(\w))"
+)
 
 
 def is_code(row: Row) -> bool:
@@ -85,6 +88,8 @@ def opens_deeper(row: Row, following: Row, habits: Habits) -> bool:
         return False
     if wants_body(text):
         return True
+    if _PRINTS.match(mask(text)) and _PRINTS.match(mask(following.text)):
+        return False  # one output that runs on over a hanging line
     if text.endswith(";"):
         return kind == "function"
     # Crowd-written heads take any wording, so only a stray space or explicit markers speak against one.

@@ -20,6 +20,7 @@ def rebuild(sites: list[Site], program: Program, skip: set[Site]) -> list[Statem
             if site not in skip or level is sites:
                 code = site.code + ";" * (site in lambdas and not site.fragment.is_head)
                 statements.append(replace(site.statement, code=code, body=build(site.body)))
+            statements += map(Statement, site.after)
         return statements
 
     return build(sites)

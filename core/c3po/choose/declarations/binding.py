@@ -17,6 +17,7 @@ from c3po.choose.declarations.forms import (
     inline_statement,
     is_loop_counter,
     is_plain_assignment,
+    loop_of,
     parameter_list,
 )
 from c3po.choose.declarations.holes import has_holes
@@ -198,7 +199,7 @@ class Binder:
                 kind == "local"
                 and found.type == UNKNOWN
                 and found.value
-                and (is_binding or found.is_reference or not self.program.may_repair(site))
+                and (is_binding or found.is_reference or self._says_auto(site))
             ):
                 own_kind = "deduced"
             self._visit(site, found.value, block)
@@ -210,6 +211,10 @@ class Binder:
                 ):
                     self.hiders.add(variables[-1])
         return variables
+
+    def _says_auto(self, site: Site) -> bool:
+        """Whether `auto` is the writer's own, and not a hole."""
+        return site.is_verbatim or (self.program.convention == "spoc" and "auto" in site.wording)
 
     def _declare(self, node: Node, declaration: Declaration, block: _Block, kind: Kind) -> Variable:
         name, found = text(node), declaration.found
@@ -273,7 +278,7 @@ class Binder:
         in_braces = holder is None or (
             holder.parent is not None and holder.parent.type == "compound_statement"
         )
-        in_head = block.parent is not None and not is_plain_assignment(use) and _in_loop_head(use.node)
+        in_head = block.parent is not None and not is_plain_assignment(use) and loop_of(use.node)
         if use.access == "set" and (in_braces or is_plain_assignment(use)) and not in_head:
             block.names[name] = variable
             return variable
@@ -294,12 +299,6 @@ class Binder:
     def _record(self, variable: Variable, use: Use) -> None:
         variable.uses.append(use)
         use.site.variables[use.node.start_byte] = variable
-
-
-def _in_loop_head(node: Node) -> bool:
-    while node.parent and not node.type.endswith("_statement"):
-        node = node.parent
-    return node.type == "for_statement"
 
 
 def _holds_lambda(variable: Variable) -> bool:

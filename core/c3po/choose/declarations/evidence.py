@@ -91,6 +91,8 @@ class Evidence(Values):
         operands = parts(node) if operator(node) in _INTEGRAL else []
         if node.type == "subscript_expression":
             operands = parts(child(node, "indices"))
+        elif node.type == "array_declarator":
+            operands = node.children_by_field_name("size")
         while operands:
             operand = operands.pop()
             if variable := site.variable(operand):

@@ -7,6 +7,7 @@ from c3po.cpp.declarations import bind, declare
 from c3po.cpp.declarators import RECORDS
 from c3po.cpp.scope import Scope
 from c3po.cpp.syntax import child, descendants, parse_line
+from c3po.cpp.types import ADAPTORS, SETS, Type, indexed, is_number, spell
 from c3po.program import Statement
 
 TYPE_DEFINITIONS = RECORDS | {
@@ -68,6 +69,35 @@ def array_sizes(declarator: Node) -> list[Node]:
         sizes += node.children_by_field_name("size")
         node = child(node, "declarator")
     return sizes[::-1]
+
+
+def sized(sizes: list[str], vector: Type) -> str:
+    """The `(n, vector<int>(m))` that gives a vector these sizes."""
+    inner = f", {spell(vector.args[0])}{sized(sizes[1:], vector.args[0])}" if sizes[1:] else ""
+    return f"({sizes[0]}{inner})" if sizes else ""
+
+
+def subscripted(name: Node) -> list[Node]:
+    """`a`, `a[i]` and `a[i][j]`, as far as they go."""
+    path = [name]
+    while (parent := path[-1].parent) and parent.type == "subscript_expression":
+        path.append(parent)
+    return path
+
+
+def dimensions(type_: Type) -> int | None:
+    """How many times a value can be indexed, if that is known."""
+    if is_number(type_) or type_.name in (*SETS, *ADAPTORS, "pair"):
+        return 0
+    inner = dimensions(indexed(type_)) if indexed(type_).name else None
+    return None if inner is None else inner + 1
+
+
+def loop_of(node: Node) -> Node | None:
+    """The `for` in whose head a node stands."""
+    while node.parent and not node.type.endswith("_statement"):
+        node = node.parent
+    return node if node.type == "for_statement" else None
 
 
 def is_loop_counter(declaration: Declaration) -> bool:

@@ -1,7 +1,7 @@
 """A program as declaration inference sees it: lines that can be edited, and the variables that they share."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from tree_sitter import Node
@@ -10,7 +10,7 @@ from c3po.cpp.declarators import Declarator
 from c3po.cpp.scope import Scope
 from c3po.cpp.syntax import Fragment, child, descendants, encode, parts, text
 from c3po.cpp.types import UNKNOWN, Type
-from c3po.program import Convention, Statement
+from c3po.program import Convention, Message, Statement
 
 # "update" changes the value that is there; "touch" changes an element or a member.
 Access = Literal["read", "set", "update", "touch"]
@@ -32,6 +32,7 @@ class Site:
     body: list["Site"] = field(default_factory=list)
     variables: dict[int, "Variable"] = field(default_factory=dict)  # by the byte at which the name starts
     before: list[str] = field(default_factory=list)  # declarations to add ahead of it
+    after: list[str] = field(default_factory=list)  # statements to add behind it
     exported: list[str] = field(default_factory=list)  # declarations to add at file scope
     is_global: bool = False  # the whole line belongs at file scope
     _edits: list[tuple[int, int, str]] = field(default_factory=list)
@@ -41,6 +42,10 @@ class Site:
     def is_verbatim(self) -> bool:
         is_taught = any(each.as_taught for each in self.statement.candidates[:1])
         return self.statement.status == "verbatim" or is_taught
+
+    @property
+    def is_edited(self) -> bool:
+        return bool(self._edits or self._prefixes)
 
     @property
     def number(self) -> int:
@@ -184,6 +189,9 @@ class Program:
     returns: dict[tuple[Site, Node], Function | None] = field(
         default_factory=dict
     )  # those of lambdas are left out
+    doubts: list[Message] = field(default_factory=list)  # the guesses of revision
+    slips: dict[str, str] = field(default_factory=dict)  # names as they were written, and as they were meant
+    open_ended: set[str] = field(default_factory=set)  # functions that seem to lack parameters
 
     @property
     def main(self) -> Function | None:
@@ -205,6 +213,15 @@ class Program:
     def may_repair(self, site: Site) -> bool:
         """Whether a line that would compile may be changed to mean what pseudocode means by it."""
         return not site.is_verbatim and self.convention != "spoc"
+
+    def may_revise(self, site: Site) -> bool:
+        """Whether a line may be changed where the program cannot work. In SPoC, C++ is pseudocode too."""
+        return not site.is_verbatim or (self.convention == "spoc" and not site.statement.candidates)
+
+    def doubt(self, site: Site, reason: str) -> None:
+        """Mark a line whose new code is a guess."""
+        site.statement = replace(site.statement, status="doubtful")
+        self.doubts.append(Message(site.number, reason))
 
 
 NAMES = ("identifier", "type_identifier")  # the grammar takes the `n` of `vector<int> v(n)` for a type

@@ -8,10 +8,12 @@ from c3po.choose.declarations.forms import (
     is_loop_counter,
     is_loose,
     is_plain_assignment,
+    sized,
 )
 from c3po.choose.declarations.holes import can_spell, has_holes
 from c3po.choose.declarations.linking import is_static
 from c3po.choose.declarations.model import Declaration, Program, Site, Variable, arguments
+from c3po.choose.declarations.storage import is_too_large, starts_unset
 from c3po.cpp.syntax import child, parts, text
 from c3po.cpp.types import BOOL, CONTAINERS, LONG_LONG, UNKNOWN, Type, is_number, spell
 from c3po.program import walk
@@ -147,6 +149,10 @@ class Placement:
             for _, variable in found
         ]
         if all(stays) and not any(is_exported) and len({type_ for type_, _ in kept}) == 1:
+            if not (qualifiers or any(variable.is_global for _, variable in found)) and any(
+                is_too_large(self.program, declaration) for declaration, _ in found
+            ):
+                site.prefix(node, "static ")
             for (declaration, _), (_, declarator) in zip(found, kept, strict=True):
                 site.replace(declaration.part, declarator)
             if kept[0][0] != site.text(specifier):
@@ -175,23 +181,12 @@ class Placement:
         declarator = site.text(declaration.part)
         if variable.is_vector:
             return spell(type_), variable.spelling + _sized(declaration, type_)
-        if self._starts_unset(declaration, variable):
+        if starts_unset(self.program, declaration, variable):
             declarator += _zero(type_)
         while type_.name in ("[]", "*") and found.type.name in ("[]", "*"):
             type_ = type_.args[0]
         is_open = "auto" in text(specifier) and variable.kind != "deduced" and has_holes(found.type)
         return spell(type_) if is_open and can_spell(type_) else site.text(specifier), declarator
-
-    def _starts_unset(self, declaration: Declaration, variable: Variable) -> bool:
-        """Whether a number is declared without a value, and then read."""
-        if (
-            declaration.found.value
-            or variable.kind != "local"
-            or variable.is_global
-            or len(variable.uses) < 2
-        ):
-            return False
-        return variable.uses[1].access in ("read", "update") and self.program.may_repair(declaration.site)
 
 
 def _is_loop_head(holder: Node) -> bool:
@@ -207,6 +202,8 @@ def _continues(site: Site) -> bool:
 
 
 def _zero(type_: Type) -> str:
+    if type_.name == "[]":
+        return " = {}"
     if type_ == BOOL:
         return " = false"
     return " = 0" if is_number(type_) else " = nullptr" if type_.name == "*" else ""
@@ -231,12 +228,7 @@ def _sized(declaration: Declaration, type_: Type) -> str:
     sizes = [site.text(size) for size in array_sizes(declaration.part)]
     if value and (not sizes or len(parts(value)) > 1):
         return f" = {site.text(value)}"
-    return _dimensions(sizes, type_)
-
-
-def _dimensions(sizes: list[str], type_: Type) -> str:
-    inner = f", {spell(type_.args[0])}{_dimensions(sizes[1:], type_.args[0])}" if sizes[1:] else ""
-    return f"({sizes[0]}{inner})" if sizes else ""
+    return sized(sizes, type_)
 
 
 def _assignment(declaration: Declaration, variable: Variable) -> str:

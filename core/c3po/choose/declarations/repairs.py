@@ -66,6 +66,10 @@ class Repairs:
 
     def _needed(self, site: Site, node: Node) -> str | None:
         """What follows from our own declarations, and so applies to every line."""
+        if node.type == "sizeof_expression" and parts(node):
+            array = site.variable(bare(parts(node)[0]))
+            if array and array.is_vector:
+                return f"({array.spelling}.size() * sizeof({array.spelling}[0]))"
         if variable := site.variable(node):
             is_array = variable.is_vector or variable.type.name == "vector"
             if is_array and self._wants_pointer(node, variable.is_vector):
@@ -155,8 +159,13 @@ class Repairs:
                 site.replace(given[2], "string()")
             elif item in _ZEROS and text(given[2]) != '""':
                 site.replace(given[2], _ZEROS[item].replace("0", text(given[2]), 1))
-        elif name == "getline" and given and text(given[0]) == "cin" and self._follows_extraction(site):
-            site.replace(given[0], "cin >> ws")
+        elif name == "getline" and len(given) > 1:
+            if text(given[0]) == "cin" and self._follows_extraction(site):
+                site.replace(given[0], "cin >> ws")
+            if self.values.exact(site, given[1]).name == "[]":
+                stream, array, *rest = map(site.text, given)
+                stream = f"({stream})" if " " in stream else stream
+                return f"{stream}.getline({', '.join([array, f'sizeof({array})', *rest])})"
         elif name in ("toupper", "tolower") and operator(call.parent) in ("<<", "+"):
             is_joined = call.parent is not None and self.values.is_text(site, call.parent)
             if is_joined or (operator(call.parent) == "<<" and self.program.may_repair(site)):

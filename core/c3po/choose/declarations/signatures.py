@@ -8,8 +8,9 @@ from c3po.choose.declarations.holes import can_spell, conflict, has_holes
 from c3po.choose.declarations.linking import parameter_for
 from c3po.choose.declarations.model import Function, Program, Site, Variable, arguments, called
 from c3po.choose.declarations.values import Values
-from c3po.cpp.syntax import child, parts, text
+from c3po.cpp.syntax import child, lex, parts, text
 from c3po.cpp.types import CONTAINERS, INT, MAPS, STRING, UNKNOWN, VOID, Type, is_number, spell
+from c3po.program import Message
 
 _PLACES = ("identifier", "subscript_expression", "field_expression", "pointer_expression")
 
@@ -50,12 +51,60 @@ def write_signatures(values: Values) -> None:
             function.site.prefix(function.node, f"template <{', '.join(generic)}> ")
         if not generic or not function.gives_value:
             _write_result(function)
+        _close(program, function)
     for (site, node), owner in program.returns.items():
         in_main = owner is program.main and owner is not None
         if not parts(node) and in_main:
             site.replace(node, "return 0;")
         elif not parts(node) and owner and owner.result.type not in (VOID, UNKNOWN):
             site.replace(node, "return {};")
+
+
+def _close(program: Program, function: Function) -> None:
+    """Running off the end of a function that has a result is undefined; newer compilers make it a crash."""
+    site = function.site
+    if (
+        function is program.main
+        or site.is_verbatim
+        or function.result.type in (VOID, UNKNOWN)
+        or not site.body
+    ):
+        return
+    if _leaves(site.body):
+        return
+    last = site.body[-1]
+    value = parts(last.fragment.nodes[-1]) if last.fragment.kind == "expression_statement" else []
+    if value and program.callee(value[0]) is function:
+        last.prefix(value[0], "return ")
+        program.doubt(last, f"'{function.name}' has a result, so this value is returned")
+    else:
+        last.after.append("return {};")
+        program.doubts.append(Message(site.number, f"'{function.name}' may end without a result", "note"))
+
+
+def _leaves(block: list[Site]) -> bool:
+    """Whether every way through a block may be taken to end in a return."""
+    for site in reversed(
+        [site for site in block if site.statement.status == "untranslated" or site.statement.code]
+    ):
+        words = lex(site.statement.code)
+        is_branch = site.fragment.kind in ("if_statement", "else_clause")
+        if not is_branch:
+            is_endless = words[:4] in (["while", "(", "true", ")"], ["for", "(", ";", ";"])
+            return (
+                is_endless
+                or not words
+                or not {"return", "throw", "exit", "switch", "catch"}.isdisjoint(
+                    words[:1] if "for" in words or "while" in words else words
+                )
+            )
+        is_last = site is block[-1]
+        has_default = "else" in words and "if" not in words[words.index("else") :]
+        if (is_last and not has_default) or not (_leaves(site.body) if site.body else "return" in words):
+            return False
+        if words[0] == "if":
+            return True
+    return False
 
 
 def _write_result(function: Function) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from c3po.choose.declarations.forms import loop_of
 from c3po.choose.declarations.linking import parameter_for
 from c3po.choose.declarations.model import Program, Site, Variable, arguments, called, index_of, operator
 from c3po.cpp.syntax import child, parts, text
@@ -50,7 +51,7 @@ def _limits(program: Program, variable: Variable, level: int, seen: set[Variable
                 node.parent if node and node.parent and node.parent.type == "subscript_expression" else None
             )
         counter = use.site.variable(index_of(node)) if node else None
-        for loop in (_loop_of(each.node) for each in counter.uses if each.access == "set") if counter else ():
+        for loop in (loop_of(each.node) for each in counter.uses if each.access == "set") if counter else ():
             condition = child(loop, "condition")
             starts_at_one = text(child(loop, "initializer")).rstrip(";").endswith("= 1")
             if (
@@ -63,9 +64,3 @@ def _limits(program: Program, variable: Variable, level: int, seen: set[Variable
         if parameter and parameter not in seen:
             seen.add(parameter)
             yield from _limits(program, parameter, level, seen)
-
-
-def _loop_of(node: Node) -> Node | None:
-    while node.parent and not node.type.endswith("_statement"):
-        node = node.parent
-    return node if node.type == "for_statement" else None

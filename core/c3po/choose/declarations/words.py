@@ -28,6 +28,11 @@ def is_fraction(name: str) -> bool:
     return not _WORDS["fraction"].isdisjoint(_words(name))
 
 
+def names_type(wording: str) -> bool:
+    """Whether a line of pseudocode has a word that starts like the name of a type."""
+    return any(word.startswith(tuple(_WORDS["types"])) for word in _words(wording))
+
+
 def is_near(a: str, b: str) -> bool:
     """Do the names differ only in case, or by one slip? Short and numbered names are not slips."""
     a, b = a.lower(), b.lower()

@@ -1,0 +1,126 @@
+"""Later lines revise earlier ones. Each step rewrites some lines, and the next reads the result afresh."""
+
+from tree_sitter import Node
+
+from c3po.choose.declarations.arrangement import rebuild
+from c3po.choose.declarations.forms import dimensions, is_loop_counter, subscripted
+from c3po.choose.declarations.holes import Lattice
+from c3po.choose.declarations.linking import link
+from c3po.choose.declarations.model import Declaration, Function, Program, Site, Variable, arguments
+from c3po.choose.declarations.ranges import mend_ranges
+from c3po.choose.declarations.shapes import mend_shapes
+from c3po.choose.declarations.signatures import reopen_results
+from c3po.choose.declarations.slips import mend_slips
+from c3po.choose.declarations.values import Values
+from c3po.choose.declarations.words import names_type
+from c3po.cpp.conversions import clash
+from c3po.cpp.scope import Scope
+from c3po.cpp.syntax import child, descendants, lex, parts, text
+from c3po.cpp.types import INT, LONG_LONG, UNKNOWN, VOID
+from c3po.program import Convention, Statement, walk
+
+
+def revise(statements: list[Statement], outer: Scope, convention: Convention, snippet: bool) -> Program:
+    """The linked program. A snippet is taken as it is, since the rest of its file is not revised with it."""
+    program = link(statements, outer, convention, snippet)
+    for step in () if snippet else (_open_guesses, mend_slips, mend_shapes, _open_clashes, mend_ranges):
+        step(program)
+        if any(site.is_edited for site in walk(program.roots)):
+            before, program = program, link(rebuild(program.roots, program, set()), outer, convention, False)
+            program.doubts, program.slips, program.open_ended = before.doubts, before.slips, before.open_ended
+    reopen_results(program, snippet)
+    return program
+
+
+def _open_guesses(program: Program) -> None:
+    """For SPoC's lines the model writes a type even where the writer gave none. The uses know better."""
+    if program.convention != "spoc":
+        return
+    for function in program.all_functions():
+        if (
+            function is not program.main
+            and function.written_result in (INT, VOID)
+            and _is_guess(function.site)
+        ):
+            _open(function.site, function.node)
+    for variable in program.variables:
+        for each in variable.declarations if variable.kind == "local" else ():
+            if (
+                _is_guess(each.site)
+                and each.found.value
+                and len(each.node.children_by_field_name("declarator")) == 1
+            ):
+                _open_variable(variable, each)
+
+
+def _is_guess(site: Site) -> bool:
+    return not site.is_verbatim and not names_type(site.wording)
+
+
+def _open(site: Site, declaration: Node) -> None:
+    if written := child(declaration, "type"):
+        site.replace(written, "auto")
+
+
+def _open_variable(variable: Variable, declaration: Declaration) -> None:
+    site, node, found = declaration.site, declaration.node, declaration.found
+    is_element = found.type.name == "[]" and not text(found.value).startswith(("{", '"'))
+    if is_loop_counter(declaration):
+        is_long = any(each.written in (LONG_LONG, UNKNOWN) for each in _in_head(site, node))
+        if is_long and found.type == INT:
+            _open(site, node)
+    elif variable.floats or is_element or variable.name in lex(text(found.value)):
+        site.replace(node, f"{text(declaration.part)};")  # it was an assignment
+    elif found.type in (INT, LONG_LONG):
+        _open(site, node)
+        if (
+            found.is_const
+            and "const" not in site.wording
+            and any(use.access != "read" for use in variable.uses[1:])
+        ):
+            site.replace(node, f"auto {text(declaration.part)};")
+
+
+def _in_head(site: Site, counter: Node) -> list[Variable]:
+    head = (part for top in parts(counter.parent)[:-1] for part in descendants(top))
+    return [variable for variable in map(site.variable, head) if variable]
+
+
+def _open_clashes(program: Program) -> None:
+    """Results and parameters that cannot hold what they are given, and a `while` that has an `else`."""
+    values = Values(program, Lattice(LONG_LONG))
+    for function in program.all_functions():
+        if function is not program.main and not function.site.is_verbatim:
+            _open_head(values, function)
+    for site in walk(program.roots):
+        above = site.previous
+        if above and site.fragment.kind == "else_clause" and _may_be_if(above) and program.may_revise(above):
+            above.replace(above.fragment.nodes[-1].children[0], "if")
+            program.doubt(above, "an 'else' follows, so this is read as an 'if'")
+
+
+def _may_be_if(site: Site) -> bool:
+    is_loop = site.fragment.kind == "while_statement" and not site.wording.startswith("while")
+    return is_loop and "if" not in lex(site.statement.code)
+
+
+def _open_head(values: Values, function: Function) -> None:
+    site, result = function.site, function.written_result
+    returned = [values.exact(place, value) for place, node in function.returns for value in parts(node)]
+    if result != VOID and returned and all(clash(each, result) and each != VOID for each in returned):
+        _open(site, function.node)
+        values.program.doubt(site, f"'{function.name}' is given the type of what it returns")
+    for index, parameter in enumerate(function.parameters):
+        given = [
+            values.exact(place, each)
+            for place, call in function.calls
+            for each in arguments(call)[index : index + 1]
+        ]
+        is_indexed = dimensions(parameter.written) == 0 and any(
+            subscripted(use.node)[1:] for use in parameter.uses
+        )
+        if parameter.declarations and (
+            is_indexed or (given and all(clash(each, parameter.written) for each in given))
+        ):
+            site.replace(parameter.declarations[0].node, f"auto {parameter.name}")
+            values.program.doubt(site, f"'{parameter.name}' is given the type that its uses show")
