@@ -102,3 +102,30 @@ def test_an_edit_changes_only_its_own_line_and_the_includes(client):
                 checked += 1
             start += len(text + end)
     assert checked > 200
+
+
+def test_translating_again_never_loses_what_was_typed(client):
+    rng, replaced = random.Random(3), 0
+    comments = ["// read n", "// print n", "// while n > 0", "// read k"]
+    for _ in range(8):
+        editor = Editor(client, "#include <iostream>\nvoid g(int n, int k) {\n  // read n\n  // print n\n}\n")
+        typed = []
+        for step in range(25):
+            rows = list(re.finditer(r"(?m)^ .*", editor.text))
+            line, comment = rng.choice(rows), rng.choice([row for row in rows if row[0].startswith("  //")])
+            mine = f"mine{step}();"
+            if (move := rng.random()) < 0.2:
+                addition = f"\n  {mine}" if "//" in line[0] or rng.random() < 0.5 else f" {mine}"
+                editor.splice(line.end(), line.end(), addition)
+                typed.append(mine)
+            elif move < 0.3:
+                editor.splice(line.start(), line.start(), f"  {rng.choice(comments)}\n")
+            elif move < 0.6:
+                editor.splice(comment.start() + 2, comment.end(), rng.choice(comments))
+            else:
+                best = editor.actions(editor.at(comment.end()))[0]
+                editor.apply(editor.edits_of(best["edit"]))
+                replaced += "replacing" in best["title"]
+            assert [editor.text.count(each) for each in typed] == [1] * len(typed)
+            assert editor.text.count("{") == editor.text.count("}")
+    assert replaced > 5

@@ -85,6 +85,11 @@ def ghost(translator, text, **options):
         ("$while n > 0\n    // later", "while (n > 0) {\n    // later\n}"),
         ('$while n > 0\n    n--;\n    f(R"(\n)");', 'while (n > 0) {\n    n--;\n    f(R"(\n)");\n}'),
         ("switch (n) {\ncase 1: $read n\n}", "switch (n) {\ncase 1: cin >> n;\n}"),
+        (
+            "$// while n > 0\n    n--;\n    // read n$",
+            "// while n > 0\nwhile (n > 0) {\n    n--;\n    // read n\n}",
+        ),
+        ("$while n > 0\n    return n * n", "while (n > 0) {\n    return n * n;\n}"),
         # No brace is doubled.
         ("$while n > 0 {}", "while (n > 0) {\n}"),
         ("$while n > 0\n    n--;\n}", "while (n > 0) {\n    n--;\n}"),
@@ -172,6 +177,8 @@ def test_selection_may_cross_functions(translator):
         "$read n }",
         "$API_EXPORT void f() {",
         "$Widget w(n)",
+        "$unsigned ready : 1;",
+        "$class API Widget final {",
         "$/// read n",
         "$// TODO: read n",
         "$// This is slow, but we have not found anything better so far.",

@@ -22,6 +22,12 @@ bump(T& n)
     // n--;
 }
 
+class API_EXPORT Box final {
+ public:
+  API_INLINE size_t size() const
+  { return 0; }
+};
+
 // return the size
 API_EXPORT int size() {
     return 0;
@@ -45,6 +51,11 @@ def test_each_part_sees_what_those_above_it_declare(translator):
         "#include <iostream>\n\nvoid f(int a) {\n  std::cin >> a;\n}\n\nvoid g() {\n"
         "  // read m\n  int m = 0;\n  std::cin >> m;\n  m++;\n  while (m > 0) {\n    std::cin >> m;\n  }\n}\n"
     )
+
+
+def test_no_line_is_in_two_edits(translator):
+    text = "#include <iostream>\nvoid f(int n) {\n  // while n > 0\n    read n\n}\n"
+    assert translated(translator, text) == text.replace("read n", "std::cin >> n;")
 
 
 def test_real_cpp_is_left_alone(translator):

@@ -8,7 +8,7 @@ from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from c3po.cpp.scope import Scope
-from c3po.cpp.syntax import lex
+from c3po.cpp.syntax import lex, parse_line
 from c3po.editing.cues import (
     carries_on,
     code_of,
@@ -16,6 +16,7 @@ from c3po.editing.cues import (
     is_pseudocode,
     is_request,
     is_under_bare_head,
+    is_unfinished,
     may_be_pseudocode,
     neighbour,
     opens_block,
@@ -81,7 +82,15 @@ def _bare_passages(
             lines[1:] and lines[0].role == "open" and opens_block(document, lines[0].text)
         ):  # only comments are under it
             lines = [replace(lines[0], role="head", body=lines[1:])]
-        kept = frozenset(number for number in own if not is_bare(number))
+        kept = frozenset(number for number in own if not is_bare(number)) - {
+            # Under a head in pseudocode, `return x * x` is no half-typed C++.
+            inner.number
+            for outer in walk(lines)
+            for inner in outer.body
+            if is_bare(outer.number)
+            and is_unfinished(document, inner.number)
+            and not parse_line(inner.text).ok
+        }
         divided = (each.number for each in walk(lines) if each.number not in kept and "//" in mask(each.text))
         messages += [Message(number, "// is taken as a division, not as a comment") for number in divided]
         yield Passage(first, done, lines, scope, kept=kept, messages=messages)
@@ -139,9 +148,11 @@ def _comment_passages(
         passage = Passage(first, done, lines, scope, is_comment=True, remarks=remarks, messages=messages)
         is_head = len(lines) == 1 and not lines[0].body and opens_block(document, lines[0].text)
         if earlier and (again := _in_place_of(document, passage, earlier, is_head)):
-            yield again
-        else:
-            yield _with_body(document, passage) if is_head else passage
+            passage = again
+        elif is_head:
+            passage = _with_body(document, passage)
+        done = max([done, *passage.body[-1:]])  # its edit carries the body along
+        yield passage
 
 
 def _earlier(document: Document, run: range) -> Earlier | None:

@@ -26,7 +26,9 @@ _SPECIFIER = re.compile(
 )
 _LABEL = re.compile(r"^(?:case\s+(?:[-\w]+(?:::\w+)*|'[^']+')|default)\s*:\s+")
 _TYPE = re.compile(r"(?:void|bool|char|int|long|unsigned|float|double|auto|const|class|struct|\w+::)\b")
-MACRO = re.compile(r"(?!END)[A-Z0-9]*_[A-Z0-9_]+\b")
+_EXPORTED = re.compile(r"(?:class|struct)\s+[A-Z][A-Z0-9_]{2,}\s+[A-Z]")
+_BIT_FIELD = re.compile(r"(?:[\w:]+\s+)+\w+\s*:\s*\d+;")
+_MACRO = re.compile(r"(?!END)[A-Z0-9]*_[A-Z0-9_]+\b")
 _DOCUMENTATION = re.compile(r"[/!]|\s*[@\\][a-z]{2}")
 _NOTE = re.compile(
     r"\s*(?:TODO|FIXME|XXX|HACK|NOTE|BUG|NOLINT\w*|(?i:todo|fixme|note|nb|c3po)\s*[:(]|clang-)"
@@ -107,25 +109,34 @@ def may_be_pseudocode(document: Document, line: int) -> bool:
     is_tail = code.rstrip("; {").endswith(")") and code.count(")") > code.count("(") + code[:4].count(")")
     own = lex(split_braces(code)[1])
     is_tail |= own.count("}") > own.count("{")  # a translation would lose that brace
-    if is_tail or _is_decorated(code) or len(code) > MAX_LINE and code[-1] in ";{}":
+    if is_tail or _is_declaration(code) or len(code) > MAX_LINE and code[-1] in ";{}":
         return False
     return line not in document.opaque and not is_inside_statement(document, line)
 
 
-def _is_decorated(code: str) -> bool:
-    """Whether a line starts as only a C++ declaration does, perhaps behind a macro."""
-    macro = MACRO.match(code)
+def _is_declaration(code: str) -> bool:
+    """Whether a line is written as only a C++ declaration is, though it may not parse alone."""
+    if _EXPORTED.match(code) or _BIT_FIELD.fullmatch(code):
+        return True
+    macro = _MACRO.match(code)
     rest = code[macro.end() :].lstrip() if macro else code
     return not rest or bool(_SPECIFIER.match(rest) or macro and _TYPE.match(rest))
 
 
-def looks_finished(document: Document, line: int) -> bool:
+def _looks_finished(document: Document, line: int) -> bool:
     """Whether a line parses. `print f(x)` does so only as the head of a function, which would have a body."""
     code = code_of(document, line)
     fragment = parse_line(code)
-    if fragment.kind == "function_definition" and code.endswith(")") and is_action(code):
+    is_worded = is_action(code) or head_kind(code) == "function"
+    if fragment.kind == "function_definition" and code.endswith(")") and is_worded:
         return fragment.ok and neighbour(document, line, 1).startswith(("{", ":"))
     return fragment.ok and code.endswith((";", "{", "}", ")"))
+
+
+def is_unfinished(document: Document, line: int) -> bool:
+    """Whether a line cannot stand as C++. One that starts with a macro might."""
+    is_macro = _MACRO.match(document.content(line)) and "=" not in document.lines[line]
+    return not is_macro and may_be_pseudocode(document, line) and not _looks_finished(document, line)
 
 
 def is_pseudocode(translator: "Translator", document: Document, line: int, scope: Scope) -> bool:
@@ -140,7 +151,7 @@ def is_pseudocode(translator: "Translator", document: Document, line: int, scope
     if translator.is_taught(split_braces(code)[1], scope, document.project):
         return True
     # What parses may be C++ with names that we have not seen, so there the classifier must be clear.
-    limit = 1 - CLEARLY if looks_finished(document, line) else CLEARLY
+    limit = 1 - CLEARLY if _looks_finished(document, line) else CLEARLY
     return translator.classifier.judge(split_braces(code)[1], scope).cpp < limit
 
 

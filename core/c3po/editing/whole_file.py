@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from c3po.editing.cpp_passages import cpp_passages
-from c3po.editing.cues import MACRO, is_annotation, looks_finished, may_be_pseudocode
+from c3po.editing.cues import code_of, is_annotation, is_unfinished
 from c3po.editing.document import Document, Edit
 from c3po.editing.passage import Passage
 from c3po.editing.suggestions import Suggestion, assemble, check_size, drafts_of
@@ -65,16 +65,19 @@ def _passages(translator: "Translator", document: Document) -> Iterator[Passage]
         if (first := max(run.start, done + 1)) < run.stop:
             found = cpp_passages(translator, document, first, run[-1])
             for passage in found:
-                is_new = passage.first > done and not passage.replaces
-                if is_new and (_is_plainly_bare(passage) or is_wanted(translator, document, passage)):
+                is_new = passage.first > done and not (passage.replaces or passage.body)
+                if is_new and (
+                    _is_plainly_bare(document, passage) or is_wanted(translator, document, passage)
+                ):
                     yield passage
             done = max([run[-1], *(passage.last for passage in found)])
 
 
-def _is_plainly_bare(passage: Passage) -> bool:
-    """Outside functions, one line that does not parse is more often C++ with macros than pseudocode."""
+def _is_plainly_bare(document: Document, passage: Passage) -> bool:
+    """Outside functions, what does not parse is mostly C++ with macros, unless laid out as pseudocode."""
     lines = [line for line in walk(passage.lines) if line.text and line.number not in passage.kept]
-    return not passage.is_comment and (passage.scope.returns is not None or len(lines) > 1)
+    is_outline = len(lines) > 1 and not code_of(document, passage.first).endswith(("{", ";"))
+    return not passage.is_comment and (passage.scope.returns is not None or is_outline)
 
 
 def _runs(document: Document) -> Iterator[range]:
@@ -92,5 +95,4 @@ def _runs(document: Document) -> Iterator[range]:
 def _kind(document: Document, line: int) -> str:
     if (comment := document.comment(line)) is not None:
         return "" if is_annotation(comment) else "comment"
-    is_cpp = MACRO.match(document.content(line)) and "=" not in document.lines[line]
-    return "bare" * (not is_cpp and may_be_pseudocode(document, line) and not looks_finished(document, line))
+    return "bare" * is_unfinished(document, line)
