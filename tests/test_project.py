@@ -130,6 +130,14 @@ def test_writing_keeps_comments_order_and_rights(toml):
     assert toml.stat().st_mode & 0o777 == 0o640
 
 
+@pytest.mark.parametrize("text", ["", "# ours", "enabled = false", "phrases = {}", "[phrases]\n# none yet"])
+def test_teaching_into_a_file_written_by_hand(toml, text):
+    toml.write_text(text)
+    teach(toml, *RETIRE)
+    assert codes(toml) == {"retire {order} from {book}": RETIRE[1]}
+    assert toml.read_text().startswith(text.removesuffix("}"))
+
+
 def test_teaching_the_same_pattern_again_replaces_it(toml):
     teach(toml, *RETIRE)
     teach(toml, "Retire the bid from ledger", "Drop(ledger, bid);")

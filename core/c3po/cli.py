@@ -10,7 +10,7 @@ from typing import NoReturn
 from cyclopts import App, CycloptsError, Parameter
 
 from c3po.commands.evaluate import evaluate
-from c3po.commands.phrases import forget, list_phrases, teach
+from c3po.commands.phrases import forget, list_phrases, mine, teach
 from c3po.commands.terminal import say
 from c3po.commands.train import train
 from c3po.commands.translate import run, translate
@@ -37,6 +37,7 @@ def main() -> NoReturn:
     phrases = App(name="phrases", help="See and remove phrases, and collect pairs to train on.", sort_key=3)
     phrases.command(list_phrases, name="list")
     phrases.command(forget)
+    phrases.command(mine)
     app.command(phrases)
     app.command(evaluate, name="eval", sort_key=4)
     app.command(train, sort_key=5)

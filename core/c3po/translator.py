@@ -13,7 +13,7 @@ from c3po.choose.search import Progress, search
 from c3po.choose.select import Selector
 from c3po.classify.classifier import Classifier
 from c3po.cpp.scope import Scope
-from c3po.cpp.types import Type
+from c3po.cpp.types import UNKNOWN, Type
 from c3po.errors import C3POError
 from c3po.generate.device import pick_device
 from c3po.lines import LineModel
@@ -137,6 +137,9 @@ class Translator:
         names_exist: bool = False,
     ) -> Selector:
         outer = scope.child()
+        for name in self.lines.model.training.get("names", ()):  # a tuned model writes these unasked
+            if not scope.lookup(name):
+                outer.declare(name, UNKNOWN)
         outer.integer = Type(project.integer) if project.integer else None
         taught = Taught(project.phrases, outer, convention) if project.phrases else None
         return Selector(self.lines, self.classifier, outer, convention, snippet, names_exist, taught=taught)

@@ -7,6 +7,7 @@ from cyclopts import Parameter
 
 from c3po.commands.terminal import printable, say
 from c3po.errors import C3POError
+from c3po.files import read_text, write_atomically
 from c3po.project.finding import NAME, find_settings, project_of
 
 if TYPE_CHECKING:
@@ -65,6 +66,37 @@ def forget(pseudocode: Text, /) -> None:
         raise C3POError(f"c3po: there is no {NAME} here or above")
     for phrase in teaching.forget(path, pseudocode):
         print(printable(f"forgot {phrase.pattern}"))
+
+
+def mine(folder: Path, /, *, out: Path | None = None) -> None:
+    """Collect comments and the code under them, to review and then pass to `c3po train`.
+
+    Parameters
+    ----------
+    folder
+        A folder of C++ files.
+    out
+        Write this new file, in place of standard output.
+    """
+    from c3po.phrases.mining import samples, sources
+    from c3po.phrases.pairs import HEADER, Sample, written
+
+    if not folder.is_dir():
+        raise C3POError(f"{folder}: not a folder")
+    if out and out.exists():
+        raise C3POError(f"{out}: exists already, and may hold your review; choose another name")
+    found: list[Sample] = []
+    for path in sources(folder):
+        try:
+            found += samples(read_text(path), path)
+        except C3POError as error:
+            say(f"{error}; the file is left out")
+    text = HEADER + "".join(map(written, found))
+    if out:
+        write_atomically(out, text.encode(errors="backslashreplace"))
+    else:
+        print(text, end="")
+    say(f"c3po: found {len(found)} pair{'s' * (len(found) != 1)}")
 
 
 def _show(phrase: "Phrase") -> None:

@@ -17,7 +17,14 @@ from c3po.project.settings import Project
 FORMAT = 1
 MAIN, DEFINITIONS = "{{main}}", "{{definitions}}"  # the gaps in a template
 
-_TYPES = {"format": int, "enabled": bool, "convention": str, "integer": str, "template": str, "phrases": dict}
+_TYPES: dict[str, Any] = {
+    "format": int,
+    "enabled": bool,
+    "convention": str,
+    "integer": str,
+    "template": str,
+    "phrases": dict,
+}
 _WANTED = {int: "a whole number", bool: "true or false", str: "text in quotes", dict: "a [phrases] table"}
 _CHOICES = {"convention": get_args(Convention), "integer": ("int", "long long")}
 
