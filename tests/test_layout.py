@@ -36,6 +36,12 @@ read n | for i = 1 to n «if i is odd «print i» | print n» | print 0
 for x in xs:¶    if x:¶	print x¶    print 1
 for x in xs: «if x: «print x» | print 1»
 
+if x¶    print YES¶        print a newline¶    print each x while it lasts¶        print x
+if x «print YES | print a newline | print each x while it lasts «print x»»
+
+start the loop¶    x++¶loop again while x < 9
+start the loop «x++» | ^loop again while x < 9
+
 read n¶ print n
 read n | print n
 

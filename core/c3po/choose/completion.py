@@ -19,7 +19,7 @@ def complete_program(
 ) -> tuple[list[Statement], list[Message]]:
     """A whole program, as new statements."""
     program = revise(statements, inference.outer or Scope(), inference.convention, snippet=False)
-    messages = [*dict.fromkeys(program.doubts), *_edit(program, snippet=False)]
+    messages = _edit(program, snippet=False)
     messages += [message for variable in program.unset if (message := _never_set(program, variable))]
     return Arrangement(program).run(), sorted(messages, key=lambda message: message.line)
 
@@ -39,7 +39,7 @@ def _edit(program: Program, snippet: bool, source: str = "") -> list[Message]:
     notes = grow_one_based(program)
     Placement(program).run()
     write_signatures(values)
-    return notes
+    return [*dict.fromkeys(program.doubts), *notes]
 
 
 def _never_set(program: Program, variable: Variable) -> Message | None:

@@ -21,7 +21,7 @@ _TAKE_TWO = frozenset({"pair", "array", "map", "multimap", "unordered_map"})
 def malformed(node: Node) -> Iterator[str]:
     """What is wrong with this node itself, whatever is in scope."""
     match node.type:
-        case "number_literal" | "user_defined_literal" if text(node)[0].isdigit():
+        case "number_literal" | "user_defined_literal" if text(node).lstrip("+-.")[:1].isdigit():
             if not _NUMBER.fullmatch(text(node)) and not re.fullmatch(r"[\d.]+(?:[mun]?s|min|h)", text(node)):
                 yield f"{text(node)} is not a number"
         case "char_literal":

@@ -11,7 +11,8 @@ from c3po.read.rows import Row, has_inline_body, head_kind, is_action, is_signat
 _ACCESS = re.compile(r"(?:public|private|protected)\s*:$")
 _MAY_DEFINE = re.compile(r"(?i)(?:declare|create|let)\b")
 _PRINTS = re.compile(
-    r"(?i)(?:print|output|display)\b(?!.*(?:\b(?:if|when|unless|for|each|while|until|loop|times)\b|:$|\(\w))"
+    r"(?i)(?:print|output|display|new ?line$)\b"
+    r"(?!.*(?:\b(?:if|when|unless|for|each|while|until|loop|times)\b|:$|\(\w))"
 )
 
 

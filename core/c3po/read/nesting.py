@@ -16,7 +16,8 @@ from c3po.read.rows import (
 )
 from c3po.read.stack import BRANCH, Block, BlockStack, fits
 
-_TAIL = pattern(r"(?:(?:loop|repeat)\s+)?(?:(?P<until>until)|while|as\ long\ as)\b")
+_TAIL = pattern(r"(?:(?:loop|repeat)\s+(?:again\s+)?)?(?:(?P<until>until)|while|as\ long\ as)\b")
+_STARTS_LOOP = pattern(r"(?:start|begin)\ (?:(?:a|the)\ )?loop:?$")
 
 
 class Nester(BlockStack):
@@ -244,7 +245,10 @@ class Nester(BlockStack):
         if not tail["until"] and row.number in self._habits.closed_whiles:
             return False
         above = self._top.body[-1] if self._top.body else None
-        if not (above and above.role == "head" and head_kind(above.text) == "repeat"):
+        is_repeat = above is not None and (
+            head_kind(above.text) == "repeat" or _STARTS_LOOP.match(above.text)
+        )
+        if not (above and above.role == "head" and is_repeat):
             depth = self._find(replace(row, mark="end", closes="repeat"))
             if depth is None or self._stack[depth].ends == "dedent" and not tail["until"]:
                 return False

@@ -14,6 +14,7 @@ from c3po.choose.declarations.model import (
     arguments,
     call_around,
     called,
+    operator,
     receiver,
 )
 from c3po.choose.declarations.words import is_near, is_taken
@@ -22,6 +23,8 @@ from c3po.cpp.scope import Scope
 from c3po.cpp.syntax import descendants
 from c3po.cpp.types import CHAR, Type
 from c3po.program import Convention, Statement, walk
+
+_OPERATIONS = ("binary_expression", "subscript_expression", "subscript_argument_list", "update_expression")
 
 
 def link(statements: list[Statement], outer: Scope, convention: Convention, snippet: bool) -> Program:
@@ -127,9 +130,19 @@ def _drop_unset(program: Program, snippet: bool) -> None:
             continue
         for use in variable.uses:
             del use.site.variables[use.node.start_byte]
-        if variable.name not in library.NAMES and variable.name not in program.functions:
+        if not _is_standard(variable) and variable.name not in program.functions:
             program.unset.append(variable)
     program.variables = kept
+
+
+def _is_standard(variable: Variable) -> bool:
+    """In `left + 1` and `count[i]`, a name of the library's is the writer's own."""
+    if variable.name not in ("left", "right") and (
+        variable.name in library.VALUES or variable.name not in library.NAMES
+    ):
+        return variable.name in library.NAMES
+    parents = (use.node.parent for use in variable.uses)
+    return not any(each and each.type in _OPERATIONS and operator(each) != "<<" for each in parents)
 
 
 def is_static(program: Program, site: Site, node: Node) -> bool:

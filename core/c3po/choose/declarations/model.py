@@ -44,6 +44,12 @@ class Site:
         return self.statement.status == "verbatim" or is_taught
 
     @property
+    def is_settled(self) -> bool:
+        """Whether the writer or a search chose this code, so that it holds no guess of the model's."""
+        scores = [each.score for each in self.statement.candidates]
+        return self.is_verbatim or bool(scores and (scores[0] == 0 or scores[0] < max(scores)))
+
+    @property
     def is_edited(self) -> bool:
         return bool(self._edits or self._prefixes)
 

@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from c3po.choose.declarations.access import is_input
-from c3po.choose.declarations.forms import array_sizes, loop_of, subscripted
+from c3po.choose.declarations.forms import array_sizes, subscripted
 from c3po.choose.declarations.model import Program, Site, Use, Variable, arguments, called, index_of, operator
 from c3po.cpp import library
 from c3po.cpp.syntax import child, lex, parts, text
@@ -13,7 +13,7 @@ from c3po.program import walk
 
 def mend_ranges(program: Program) -> None:
     for site in walk(program.roots):
-        for call in site.nodes() if not site.is_verbatim else ():
+        for call in site.nodes() if not site.is_settled else ():
             given = arguments(call)
             if library.takes_range(called(call)) and len(given) > 1 and (array := _whole(site, *given[:2])):
                 _mend(program, site, call, array)
@@ -63,12 +63,17 @@ def _extent(use: Use) -> tuple[str, str] | None:
     counter = use.site.variable(index)
     if counter is None:
         return None
-    for each in counter.uses:
-        loop = loop_of(each.node) if each.access == "set" and each.site in use.site.outward() else None
-        condition, start = child(loop, "condition"), parts(each.node.parent)[-1]
-        if loop and operator(condition) in ("<", "<=") and text(child(condition, "left")) == counter.name:
-            end = text(child(condition, "right"))
-            end = f"({end})" if {"<<", ">>", "?"} & set(lex(end)) else end
-            return text(start), end + " + 1" * (operator(condition) == "<=")
+    settings = [each for each in counter.uses if each.access == "set" and each.site.number <= use.site.number]
+    start = text(parts(settings[-1].node.parent)[-1]) if settings else "0"
+    for around in use.site.outward():
+        for loop in around.nodes():
+            condition = (
+                child(loop, "condition") if loop.type in ("for_statement", "while_statement") else None
+            )
+            condition = child(condition, "value") or condition
+            if operator(condition) in ("<", "<=") and around.variable(child(condition, "left")) is counter:
+                end = text(child(condition, "right"))
+                end = f"({end})" if {"<<", ">>", "?"} & set(lex(end)) else end
+                return (start, end + " + 1" * (operator(condition) == "<=")) if start.isdecimal() else None
     is_count = any(each.access == "update" and each.site.parent is use.site.parent for each in counter.uses)
     return ("0", counter.name) if is_count else None

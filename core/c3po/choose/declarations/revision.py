@@ -1,5 +1,7 @@
 """Later lines revise earlier ones. Each step rewrites some lines, and the next reads the result afresh."""
 
+from dataclasses import replace
+
 from tree_sitter import Node
 
 from c3po.choose.declarations.arrangement import rebuild
@@ -7,6 +9,7 @@ from c3po.choose.declarations.forms import dimensions, is_loop_counter, subscrip
 from c3po.choose.declarations.holes import Lattice
 from c3po.choose.declarations.linking import link
 from c3po.choose.declarations.model import Declaration, Function, Program, Site, Variable, arguments
+from c3po.choose.declarations.outputs import mend_line_ends
 from c3po.choose.declarations.ranges import mend_ranges
 from c3po.choose.declarations.shapes import mend_shapes
 from c3po.choose.declarations.signatures import reopen_results
@@ -23,7 +26,7 @@ from c3po.program import Convention, Statement, walk
 def revise(statements: list[Statement], outer: Scope, convention: Convention, snippet: bool) -> Program:
     """The linked program. A snippet is taken as it is, since the rest of its file is not revised with it."""
     program = link(statements, outer, convention, snippet)
-    for step in () if snippet else (_open_guesses, mend_slips, mend_shapes, _open_clashes, mend_ranges):
+    for step in () if snippet else _STEPS:
         step(program)
         if any(site.is_edited for site in walk(program.roots)):
             before, program = program, link(rebuild(program.roots, program, set()), outer, convention, False)
@@ -54,7 +57,7 @@ def _open_guesses(program: Program) -> None:
 
 
 def _is_guess(site: Site) -> bool:
-    return not site.is_verbatim and not names_type(site.wording)
+    return not site.is_settled and not names_type(site.wording)
 
 
 def _open(site: Site, declaration: Node) -> None:
@@ -87,16 +90,33 @@ def _in_head(site: Site, counter: Node) -> list[Variable]:
 
 
 def _open_clashes(program: Program) -> None:
-    """Results and parameters that cannot hold what they are given, and a `while` that has an `else`."""
+    """Heads that the rest of the program rules out."""
     values = Values(program, Lattice(LONG_LONG))
     for function in program.all_functions():
-        if function is not program.main and not function.site.is_verbatim:
+        if function is not program.main and function.site.body and not function.site.is_verbatim:
             _open_head(values, function)
+    for overloads in program.functions.values():
+        _keep_one_definition(program, overloads)
     for site in walk(program.roots):
         above = site.previous
         if above and site.fragment.kind == "else_clause" and _may_be_if(above) and program.may_revise(above):
             above.replace(above.fragment.nodes[-1].children[0], "if")
             program.doubt(above, "an 'else' follows, so this is read as an 'if'")
+
+
+def _keep_one_definition(program: Program, overloads: list[Function]) -> None:
+    """An empty definition beside a full one was its prototype or, inside a function, a call."""
+    full = {each.type.args[1:] for each in overloads if each.site.body}
+    for function in overloads:
+        site, body = function.site, child(function.node, "body")
+        is_empty = not site.body and not parts(body) and not site.is_settled
+        if is_empty and function.type.args[1:] in full and not function.is_method:
+            is_call = site.parent is not None and not function.parameters
+            head = site.statement.code.partition("{")[0].strip()
+            site.replace(function.node, f"{function.name}();" if is_call else f"{head};")
+            site.statement = replace(site.statement, is_block=False)
+            role = "calls" if is_call else "declares"
+            program.doubt(site, f"'{function.name}' is defined elsewhere, so this only {role} it")
 
 
 def _may_be_if(site: Site) -> bool:
@@ -124,3 +144,6 @@ def _open_head(values: Values, function: Function) -> None:
         ):
             site.replace(parameter.declarations[0].node, f"auto {parameter.name}")
             values.program.doubt(site, f"'{parameter.name}' is given the type that its uses show")
+
+
+_STEPS = (_open_guesses, mend_slips, mend_shapes, _open_clashes, mend_ranges, mend_line_ends)

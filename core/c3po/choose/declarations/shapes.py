@@ -6,7 +6,7 @@ from c3po.choose.declarations.forms import array_sizes, dimensions, is_loop_coun
 from c3po.choose.declarations.holes import has_holes
 from c3po.choose.declarations.model import Declaration, Program, Site, Use, Variable, call_around, operator
 from c3po.cpp.syntax import child, parts, text
-from c3po.cpp.types import CHAR, LONG_LONG, STRING, Type, is_number, spell
+from c3po.cpp.types import CHAR, LONG_LONG, STRING, Type, is_integer, is_number, spell
 
 _ROOM = ("1000005", "2005", "205", "45")  # for each of one, two, three or four dimensions
 _Change = tuple[str, str]  # a type and a declarator
@@ -22,7 +22,11 @@ def mend_shapes(program: Program) -> None:
         site = first.site
         change = None
         if first.node.type == "declaration" and program.may_revise(site) and not is_loop_counter(first):
-            change = _constant(variable, first) if variable in sizes else _reshaped(program, variable, first)
+            change = (
+                _constant(program, variable, first)
+                if variable in sizes
+                else _reshaped(program, variable, first)
+            )
         if change:
             changes.setdefault((site, first.node), {})[first.part] = change
         if variable in sizes or (site.parent is None and array_sizes(first.part)):
@@ -35,12 +39,19 @@ def mend_shapes(program: Program) -> None:
         site.replace(node, " ".join(f"{type_} {declarator};" for type_, declarator in pieces))
 
 
-def _constant(variable: Variable, first: Declaration) -> _Change | None:
-    """The size of a global array has to be `const`."""
+def _constant(program: Program, variable: Variable, first: Declaration) -> _Change | None:
+    """The size of a global array has to be a constant integer."""
     is_fixed = first.found.value and all(use.access == "read" for use in variable.uses[1:])
-    if is_fixed and not variable.is_const and first.site.parent is None and not variable.written.args:
-        return f"const {text(child(first.node, 'type'))}", text(first.part)
-    return None
+    if not is_fixed or first.site.parent or variable.written.args:
+        return None
+    if is_number(variable.written) and not is_integer(variable.written) and _is_size(variable):
+        program.doubt(first.site, f"'{variable.name}' is the size of an array, so it is a whole number")
+        return "const int", text(first.part)
+    return None if variable.is_const else (f"const {text(child(first.node, 'type'))}", text(first.part))
+
+
+def _is_size(variable: Variable) -> bool:
+    return any(use.node in array_sizes(use.node.parent or use.node) for use in variable.uses)
 
 
 def _reshaped(program: Program, variable: Variable, first: Declaration) -> _Change | None:

@@ -6,11 +6,24 @@ from difflib import SequenceMatcher
 from tree_sitter import Node
 
 from c3po.choose.declarations.forms import dimensions, parameter_list, subscripted
-from c3po.choose.declarations.model import Function, Program, Site, Use, Variable, arguments, call_around
+from c3po.choose.declarations.holes import Lattice
+from c3po.choose.declarations.model import (
+    Function,
+    Program,
+    Site,
+    Use,
+    Variable,
+    arguments,
+    call_around,
+    operator,
+)
+from c3po.choose.declarations.values import Values
 from c3po.choose.declarations.words import is_near
 from c3po.cpp import library
 from c3po.cpp.declarators import is_type_name
+from c3po.cpp.expressions import COMPARISONS
 from c3po.cpp.syntax import child, lex, parts, text
+from c3po.cpp.types import CHAR, LONG_LONG, MAPS, STRING, argument
 from c3po.program import walk
 
 _ENOUGH = 0.85  # of likeness, and of the signs below
@@ -36,6 +49,7 @@ class _Stray:
 
 
 def mend_slips(program: Program) -> None:
+    values = Values(program, Lattice(LONG_LONG))
     left: dict[Function | None, list[_Stray]] = {}
     taken: set[Variable] = set()
     for stray in _strays(program)[:_MOST]:
@@ -45,21 +59,32 @@ def mend_slips(program: Program) -> None:
             taken.add(best)
             for use in stray.uses:
                 _rename(program, use.site, use.node, best.name)
+        elif (
+            len(stray.name) == 1
+            and stray.is_unset
+            and all(_meets_letter(values, use.site, use.node) for use in stray.uses)
+        ):
+            for use in stray.uses:
+                _quote(program, use.site, use.node)
         elif stray.uses[0].access != "set":
             left.setdefault(stray.uses[0].function, []).append(stray)
     unmatched: dict[str, list[tuple[Site, Node]]] = {}
     for site in filter(program.may_revise, walk(program.roots)):
         for node in site.nodes():
+            if _is_bare_digit(values, site, node):
+                _quote(program, site, node)
             target = child(node, "function")
             if target and target.type == "identifier" and not (program.callee(node) or site.variable(target)):
                 unmatched.setdefault(text(target), []).append((site, node))
-    for function, strays in left.items():
-        if function and function is not program.main and program.may_revise(function.site):
-            _add_parameters(program, function, strays, unmatched.pop(function.name, []))
     for name, calls in unmatched.items():
         if name not in library.NAMES and not is_type_name(name, program.scope):
-            for site, call in calls:
-                _mend_call(program, site, call, name)
+            is_own = any(each in left for each in program.functions.get(name, ()))
+            calls[:] = [each for each in calls if is_own or not _mend_call(program, *each, name)]
+    for function in program.all_functions():
+        if function is not program.main and program.may_revise(function.site):
+            is_overload = function.calls or function.name in library.NAMES
+            calls = [] if is_overload and function not in left else unmatched.get(function.name, [])
+            _add_parameters(program, function, left.get(function, []), calls)
 
 
 def _strays(program: Program) -> list[_Stray]:
@@ -120,7 +145,34 @@ def _rename(program: Program, site: Site, node: Node, name: str) -> None:
     program.doubt(site, f"'{text(node)}' is unknown, so it is read as '{name}'")
 
 
-def _mend_call(program: Program, site: Site, call: Node, name: str) -> None:
+def _meets_letter(values: Values, site: Site, node: Node) -> bool:
+    """Whether a node is compared with a character, subtracted from one, or the key of a map of them."""
+    parent = node.parent
+    if parent and parent.type == "subscript_argument_list":
+        table = values.exact(site, child(parent.parent, "argument"))
+        return table.name in MAPS and argument(table) == CHAR
+    is_paired = operator(parent) in (*COMPARISONS, "-", "+") and child(parent, "right") == node
+    return is_paired and values.exact(site, child(parent, "left")) == CHAR
+
+
+def _is_bare_digit(values: Values, site: Site, node: Node) -> bool:
+    """SPoC's writers leave the quotes off `s[i] - '0'` and `s[i] == '7'`."""
+    if node.type != "number_literal" or len(text(node)) > 1 or values.program.convention != "spoc":
+        return False
+    sign, holder = operator(node.parent), child(child(node.parent, "left"), "argument")
+    if site.is_settled or not _meets_letter(values, site, node):
+        return False
+    if sign in ("-", "+"):
+        return sign + text(node) == "-0"
+    return not sign or (values.exact(site, holder) == STRING and (text(node) != "0" or sign in ("==", ">=")))
+
+
+def _quote(program: Program, site: Site, node: Node) -> None:
+    site.replace(node, f"'{text(node)}'")
+    program.doubt(site, f"{text(node)} is read as the character '{text(node)}'")
+
+
+def _mend_call(program: Program, site: Site, call: Node, name: str) -> bool:
     scores = {
         function.name: _likeness(program, name, function.name) + _SIGN * (1 + (not function.calls))
         for function in program.all_functions()
@@ -128,8 +180,10 @@ def _mend_call(program: Program, site: Site, call: Node, name: str) -> None:
         and not (function.is_method or function is program.main)
     }
     best = max(scores, key=scores.__getitem__, default="")
-    if best and scores[best] >= _ENOUGH and (name in program.functions or not site.scope.lookup(name)):
-        _rename(program, site, call.children[0], best)
+    if not best or scores[best] < _ENOUGH or (name not in program.functions and site.scope.lookup(name)):
+        return False
+    _rename(program, site, call.children[0], best)
+    return True
 
 
 def _add_parameters(
@@ -137,43 +191,31 @@ def _add_parameters(
 ) -> None:
     """What a function reads and never gets is what its calls pass and it has no name for."""
     listed, site = parameter_list(function.node), function.site
-    if listed is None:
+    if listed is None or not (strays or calls):
         return
-    names = [stray.name for stray in sorted(strays, key=lambda stray: stray.is_borrowed)]
+    missing = [stray.name for stray in sorted(strays, key=lambda stray: stray.is_borrowed)]
+    shared = {each.name for line in walk([site]) for each in line.variables.values() if each.function is None}
     written = [text(part) for part in parts(listed) if text(part) != "void"]
-    given = max((arguments(call) for _, call in calls), key=len, default=[])
-    shared = {
-        use.site.variable(use.node)
-        for each in program.variables
-        if each.is_global
-        for use in each.uses
-        if use.function is function
-    }
-    added = []
-    for index in range(max(len(given), len(written))):
+    added: list[str] = []
+    for index in range(max(len(written), *(len(arguments(call)) for _, call in calls), 0)):
         if index < len(written) and function.parameters[index].name:
             continue
-        passed = {
-            word
-            for _, call in calls
-            for each in arguments(call)[index : index + 1]
-            for word in lex(text(each))
-        }
-        fitting = [
-            name
-            for name in [*names, *sorted(each.name for each in shared if each)]
-            if name in passed and name not in added
+        passed = [
+            word for _, call in calls for each in arguments(call)[index:][:1] for word in lex(text(each))
         ]
-        name = next(iter(fitting[:1] if fitting and fitting[0] in names else names or fitting), None)
-        if name is None:
+        # Best is a missing name that is passed in this place, as in a recursive call.
+        options = [
+            *(word for word in passed if word in missing),
+            *missing,
+            *(word for word in passed if word in shared),
+        ]
+        options += [f"unused{index + 1}"] * (program.convention == "spoc")
+        if (name := next((each for each in options if each not in added), None)) is None:
             return
-        names = [each for each in names if each != name]
         added.append(name)
         written[index : index + 1] = [f"{written[index] if index < len(written) else 'auto'} {name}"]
     if added:
         site.replace(listed, f"({', '.join(written)})")
-        program.doubt(
-            site, f"'{function.name}' is given parameters that this line does not name: {', '.join(added)}"
-        )
+        program.doubt(site, f"'{function.name}' gets parameters that are not named here: {', '.join(added)}")
     elif not all(stray.is_borrowed for stray in strays):
         program.open_ended.add(function.name)
