@@ -139,6 +139,19 @@ cout << endl;
 cout << 0;  @ print 0
 + cout << s[i];
 + cout << 0 << endl;
+== a count before values with gaps between them
+int n = 2;
+cout << n << endl;  @ print n
+for (int i = 0; i < n; i++)
+    if (i) cout << " ";
+    ? cout << i << endl;  @ print i
+cout << endl;
++ cout << n << endl;
++ cout << i;
+== nested loops with one counter
+for (int i = 0; i < 2; i++)
+    ? for (i = 0; i < 3; i++) putchar('x');
++ for (long long i = 0; i < 3; i++)
 == locals that may be read unset, and one too large for the stack
 int main()
     int n, found, seen[9];

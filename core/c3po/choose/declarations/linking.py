@@ -142,7 +142,9 @@ def _is_standard(variable: Variable) -> bool:
     ):
         return variable.name in library.NAMES
     parents = (use.node.parent for use in variable.uses)
-    return not any(each and each.type in _OPERATIONS and operator(each) != "<<" for each in parents)
+    # The grammar may take `bitset<8>(x)` for two comparisons.
+    innocent = ("<<", "<", ">") if variable.name in library.TYPES else ("<<",)
+    return not any(each and each.type in _OPERATIONS and operator(each) not in innocent for each in parents)
 
 
 def is_static(program: Program, site: Site, node: Node) -> bool:

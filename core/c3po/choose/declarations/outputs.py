@@ -12,7 +12,7 @@ from c3po.cpp.syntax import child, parts, text
 from c3po.cpp.types import CHAR, LONG_LONG, is_number
 from c3po.program import walk
 
-_Next = Literal["separator", "value", ""]
+_Next = Literal["separator", "gap", "value", ""]  # a gap is a space that is printed alone
 
 _SAYS_SEPARATOR = re.compile(r"line|endl|\\n|space|blank|\" \"|' '")
 _SEPARATOR = re.compile(r"""endl|["'](?: |\\n).*""")
@@ -48,6 +48,9 @@ class _LineEnds:
             if outputs := _outputs(site):
                 self._mend(site, outputs[-1], following)
                 inner = "separator" if _SEPARATOR.fullmatch(text(outputs[0][0])) else "value"
+                inner = "gap" if list(map(text, outputs[0])) in (['" "'], ["' '"]) else inner
+            if inner == "gap" and site.fragment.kind in _LOOPS and len(site.body) > 1:
+                inner = "value"  # the gap stands between the loop's values
             first = "" if is_function else inner or first
             is_before_else = site.fragment.kind == "else_clause"
         return first
@@ -58,13 +61,14 @@ class _LineEnds:
         if not shown or site.is_settled or _SAYS_SEPARATOR.search(site.wording) or len(_outputs(site)) > 1:
             return
         last = shown[-1]
-        is_letter = self.values.exact(site, last) == CHAR or re.fullmatch(r'"[^ ]"', text(last))
-        is_piece = is_letter or (self.is_explicit and last.type == "string_literal")
+        is_letter = self.values.exact(site, last) == CHAR or re.fullmatch(r'"[^ \d]"', text(last))
+        is_sign = last.type == "string_literal" and not text(last)[1:-1].replace(" ", "").isalnum()
+        is_piece = is_letter or (self.is_explicit and is_sign)
         values = [each for each in shown if text(each) != '" "']
         is_word = len(shown) > len(values) > 1 and all(
             self.values.exact(site, each) == CHAR for each in values
         )
-        if following == "separator" or (following and is_piece) or is_word:
+        if following in ("separator", "gap") or (following and is_piece) or is_word:
             if has_end:
                 has_numbers = any(self._is_number(site, each) for each in shown)
                 kept = shown if has_numbers or not values else values

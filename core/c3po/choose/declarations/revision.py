@@ -5,7 +5,7 @@ from dataclasses import replace
 from tree_sitter import Node
 
 from c3po.choose.declarations.arrangement import rebuild
-from c3po.choose.declarations.forms import dimensions, is_loop_counter, subscripted
+from c3po.choose.declarations.forms import dimensions, is_loop_counter, loop_of, subscripted
 from c3po.choose.declarations.holes import Lattice
 from c3po.choose.declarations.linking import link
 from c3po.choose.declarations.model import Declaration, Function, Program, Site, Variable, arguments
@@ -54,6 +54,20 @@ def _open_guesses(program: Program) -> None:
                 and len(each.node.children_by_field_name("declarator")) == 1
             ):
                 _open_variable(variable, each)
+        _part_counters(program, variable)
+
+
+def _part_counters(program: Program, variable: Variable) -> None:
+    """A loop that would restart the counter of a loop around it gets a counter of its own."""
+    starts = {use.site: use for use in variable.uses if use.access == "set" and loop_of(use.node)}
+    for site, use in starts.items():
+        is_nested = site.parent and any(each in starts for each in site.parent.outward())
+        is_alone = use.node.parent is not None and child(loop_of(use.node), "initializer") == use.node.parent
+        if is_nested and is_alone and not site.is_settled:
+            site.prefix(use.node, "auto ")
+            program.doubt(
+                site, f"a loop around this one also counts with '{variable.name}', so this has its own"
+            )
 
 
 def _is_guess(site: Site) -> bool:
