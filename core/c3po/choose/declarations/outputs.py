@@ -17,6 +17,7 @@ _Next = Literal["separator", "gap", "value", ""]  # a gap is a space that is pri
 _SAYS_SEPARATOR = re.compile(r"line|endl|\\n|space|blank|\" \"|' '")
 _SEPARATOR = re.compile(r"""endl|["'](?: |\\n).*""")
 _ENDS_APART = re.compile(r""".*(?: |\\n)["']""")
+_ENDS_LINE = re.compile(r'.+ endl|.{2,}\\n"')
 _LOOPS = ("for_statement", "for_range_loop", "while_statement", "do_statement")
 
 
@@ -30,7 +31,7 @@ class _LineEnds:
         self.program, self.values = program, Values(program, Lattice(LONG_LONG))
         # A writer who asks for a line end after one value would have asked for it after the others.
         self.is_explicit = any(
-            len(items) > 1 and text(items[-1]) == "endl" and _SAYS_SEPARATOR.search(site.wording)
+            _SAYS_SEPARATOR.search(site.wording) and _ENDS_LINE.fullmatch(" ".join(map(text, items)))
             for site in walk(program.roots)
             for items in _outputs(site)
         )
