@@ -1,3 +1,4 @@
+import os
 import shutil
 import sys
 import time
@@ -7,6 +8,8 @@ import pytest
 
 from c3po.build.compiler import Compiler
 from c3po.build.diagnostics import CompileError, read_errors
+from c3po.build.examiner import Examiner
+from c3po.build.headers import PrecompiledHeaders
 from c3po.build.testing import first_failure, read_tests
 from c3po.errors import C3POError
 
@@ -98,6 +101,33 @@ def test_a_precompiled_header_comes_late_and_hides_nothing(compiler, tmp_path):
     (header,) = tmp_path.rglob("*.gch")
     header.write_bytes(header.read_bytes()[:100_000])
     assert errors_of(compiler, code) == []
+
+
+def test_the_header_that_was_used_longest_ago_makes_room(tmp_path):
+    headers = PrecompiledHeaders(tmp_path, lambda _, output: output.write_text("x") > 0)
+    for age in range(16):
+        (tmp_path / f"old{age}.h.gch").touch()
+        os.utime(tmp_path / f"old{age}.h.gch", (100 - age, 100 - age))
+    assert [headers.best_for("#include <map>\n") for _ in range(4)] == [None] * 3 + [tmp_path / "map.h"]
+    assert {path.name for path in tmp_path.glob("*.gch")} == {
+        "map.h.gch",
+        *(f"old{n}.h.gch" for n in range(15)),
+    }
+
+
+def test_an_examiner_measures_nearness_and_gives_a_later_endless_loop_little_time(compiler):
+    examiner = Examiner(compiler, [("a", "10 x"), ("b", "20 y"), ("c", "30 z")])
+
+    def examined(body):
+        return examiner.examine(f"#include <stdio.h>\nint main() {{ {body} }}")
+
+    far, near = examined('puts("1");'), examined('puts("10 x");')
+    assert (far.passed, near.passed, near.failure.index) == (0, 1, 1)
+    assert 0 < far.nearness < near.nearness < 1
+    assert far.behaviour == examined('printf(" 1");').behaviour != near.behaviour
+    before = os.times().children_user
+    assert examined("for (;;) {}").failure.kind == "time-out"
+    assert os.times().children_user - before < 2
 
 
 def test_read_tests(tmp_path):

@@ -25,10 +25,7 @@ class Table:
         "say what": ["puts(what);"],
     }
 
-    def translate(self, text, budget):
-        return self.drafter(text)({})
-
-    def drafter(self, text):
+    def drafter(self, text, wide):
         line = Line(1, text.split("\n")[1].strip())
         found = tuple(Candidate(code, 0) for code in self.readings[line.text])
 

@@ -14,6 +14,7 @@ from c3po.model import Model
 
 QUICK = Effort(4, 3.5)  # for somebody who waits in an editor
 THOROUGH = Effort(6, 9.0)
+WIDE = Effort(20, 10.0)  # for a search, on the doubtful lines of a program that has failed
 _REMEMBERED = 20_000  # lines
 _POSITIONS = 1024  # source positions in one batch
 

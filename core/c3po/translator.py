@@ -77,6 +77,7 @@ class Translator:
                 budget,
                 read_tests(tests) if tests else None,
                 progress,
+                wide=lambda: self.drafter(text, convention, project, wide=True)({}),
             )
         lines, problems = self._read(text, project)
         convention = convention or project.convention or self._convention(text, lines)
@@ -90,13 +91,22 @@ class Translator:
         )
 
     def drafter(
-        self, text: str, convention: Convention | None = None, project: Project = Project()
+        self,
+        text: str,
+        convention: Convention | None = None,
+        project: Project = Project(),
+        *,
+        wide: bool = False,
     ) -> Callable[[Mapping[Line, str]], Translation]:
-        """A function that drafts the whole program, with some of its lines pinned to given code."""
+        """A function that drafts the whole program, with some of its lines pinned to given code.
+
+        With `wide`, the lines that are not sure get more alternatives, for a search.
+        """
         lines, problems = self._read(text, project)
         convention = convention or project.convention or self._convention(text, lines)
         template = Template(project.template) if project.template else None
         selector = self._selector(template.scope if template else Scope(), convention, project)
+        selector.wide = wide
 
         @_refusing_deep_code()
         def draft(pins: Mapping[Line, str]) -> Translation:

@@ -5,6 +5,7 @@ A program only ever gets a precompiled header made of headers that it includes i
 translation never waits for it.
 """
 
+import os
 import re
 import tempfile
 import threading
@@ -14,7 +15,8 @@ from contextlib import suppress
 from pathlib import Path
 
 _WANTED_BEFORE_BUILDING = 4
-_MOST_KEPT = 16  # each takes tens of megabytes
+_RETRY = 50  # uses after which one that was dropped, or could not be built, gets another chance
+_MOST_KEPT = 16  # each takes tens of megabytes, so the one that was used longest ago makes room
 
 # The headers that are slow to parse. Leaving the others out lets more programs share one.
 _SLOW_NAMES = """algorithm cmath fstream functional iomanip iostream map memory numeric queue random regex
@@ -40,14 +42,15 @@ class PrecompiledHeaders:
         names = _SLOW.intersection(_INCLUDE.findall(opening[0] if opening else ""))
         with self._lock:
             self._wanted[names] += 1
-            is_due = self._wanted[names] == _WANTED_BEFORE_BUILDING
+            is_due = self._wanted[names] % _RETRY == _WANTED_BEFORE_BUILDING
         with suppress(OSError):  # a cache that cannot be used only costs time
-            built = self._built()
-            if names and is_due and names not in built and len(built) < _MOST_KEPT:
+            if names and is_due and names not in self._built():
                 self._build(names)
             usable = [found for found in self._built() if found <= names]
             if usable:
-                return self._header(max(usable, key=len))
+                header = self._header(max(usable, key=len))
+                os.utime(header.with_suffix(".h.gch"))
+                return header
         return None
 
     def discard(self, header: Path) -> None:
@@ -68,3 +71,5 @@ class PrecompiledHeaders:
             output = Path(scratch, "header.gch")
             if self._precompile(header, output):
                 output.replace(header.with_suffix(".h.gch"))
+        for stale in sorted(self._folder.glob("*.h.gch"), key=os.path.getmtime)[:-_MOST_KEPT]:
+            stale.unlink()

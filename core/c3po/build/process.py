@@ -15,8 +15,16 @@ from typing import Literal
 
 Ending = Literal["finished", "crash", "time-out", "too much output"]
 
-_running: set["subprocess.Popen[bytes]"] = set()
-_cancelled = threading.Event()
+_running: dict["subprocess.Popen[bytes]", threading.Event] = {}  # each with the signal that stops its pool
+_interrupted = threading.Event()
+
+
+class _Worker(threading.local):
+    def __init__(self) -> None:
+        self.stopped = threading.Event()
+
+
+_worker = _Worker()
 
 
 @dataclass(frozen=True)
@@ -25,6 +33,7 @@ class Limits:
     memory: int = 2 << 30
     output: int = 1 << 20
     file_size: int = 64 << 20
+    wall_seconds: float | None = None  # a limit finer than whole seconds, for a program that should be quick
 
 
 @dataclass(frozen=True)
@@ -61,16 +70,16 @@ def execute(
     expired = threading.Event()
     with process:
         try:
-            _running.add(process)
+            _running[process] = _worker.stopped
+            patience = 0 if _is_cancelled() else limits.wall_seconds or patience
             threading.Thread(target=_watch, args=(process, patience, expired), daemon=True).start()
             output = process.stdout.read(limits.output + 1)
             if len(output) <= limits.output:
                 process.wait()
         finally:
             _kill(process)
-            is_cancelled = process not in _running or _cancelled.is_set()
-            _running.discard(process)
-    if is_cancelled:
+            _running.pop(process, None)
+    if _is_cancelled():
         raise CancelledError
     ending: Ending = "crash" if _crashed(process.returncode) else "finished"
     if len(output) > limits.output:
@@ -82,25 +91,34 @@ def execute(
 
 @contextmanager
 def workers(count: int) -> Iterator[ThreadPoolExecutor]:
-    """Threads that call `execute`. Ctrl-C ends their commands at once."""
-    pool = ThreadPoolExecutor(count)
+    """Threads that call `execute`. Leaving ends their commands at once, and Ctrl-C those of every pool."""
+    stopped, is_interrupt = threading.Event(), False
+    pool = ThreadPoolExecutor(count, initializer=setattr, initargs=(_worker, "stopped", stopped))
     try:
         yield pool
     except (KeyboardInterrupt, SystemExit):
-        _cancelled.set()
-        for process in list(_running):
-            _running.discard(process)
-            _kill(process)
+        is_interrupt = True
+        _interrupted.set()
         raise
     finally:
+        stopped.set()
+        for process, owner in list(_running.items()):
+            if is_interrupt or owner is stopped:
+                owner.set()
+                _kill(process)
         pool.shutdown(cancel_futures=True)
-        _cancelled.clear()
+        if is_interrupt:
+            _interrupted.clear()
 
 
-def _watch(process: "subprocess.Popen[bytes]", patience: int, expired: threading.Event) -> None:
+def _is_cancelled() -> bool:
+    return _interrupted.is_set() or _worker.stopped.is_set()
+
+
+def _watch(process: "subprocess.Popen[bytes]", patience: float, expired: threading.Event) -> None:
     """Kill a command that hangs, or the children that hold its output open after it has ended."""
     try:
-        process.wait(0 if _cancelled.is_set() else patience)
+        process.wait(patience)
     except subprocess.TimeoutExpired:
         expired.set()
     if process in _running:
@@ -109,7 +127,7 @@ def _watch(process: "subprocess.Popen[bytes]", patience: int, expired: threading
 
 if sys.platform == "win32":
 
-    def _limited(command: list[str], limits: Limits) -> tuple[list[str], int]:
+    def _limited(command: list[str], limits: Limits) -> tuple[list[str], float]:
         return command, limits.seconds
 
     def _kill(process: "subprocess.Popen[bytes]") -> None:
@@ -123,7 +141,7 @@ if sys.platform == "win32":
 
 else:
 
-    def _limited(command: list[str], limits: Limits) -> tuple[list[str], int]:
+    def _limited(command: list[str], limits: Limits) -> tuple[list[str], float]:
         """The command under the shell's limits, and the wall-clock seconds after which it counts as hung."""
         # A shell, because preexec_fn is unsafe beside threads. macOS has no -v.
         script = (

@@ -1,7 +1,7 @@
 """Run a built program on tests."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from c3po.build.process import Limits, execute
@@ -15,7 +15,7 @@ _SPARE_OUTPUT = 1 << 18  # bytes beyond the expected output, after which a print
 
 @dataclass(frozen=True)
 class Failure:
-    index: int  # of the test, which is also the number of tests passed before it
+    index: int  # of the test
     kind: str  # "wrong output", "crash", "time-out" or "too much output"
     output: str
 
@@ -28,14 +28,20 @@ class Failure:
 
 
 def first_failure(program: Path, tests: Sequence[Case], seconds: int = Limits.seconds) -> Failure | None:
-    """The first test that fails; no later one is run. Outputs are compared after splitting on whitespace."""
-    for index, (given, expected) in enumerate(tests):
-        limits = Limits(seconds, output=4 * len(expected) + _SPARE_OUTPUT)
-        outcome = execute([str(program)], given, limits, folder=program.parent)
-        if outcome.ending != "finished":
-            return Failure(index, outcome.ending, "")
-        if outcome.output.split() != expected.split():
-            return Failure(index, "wrong output", outcome.output)
+    """The first test that fails; no later one is run."""
+    failures = (run_test(program, tests, index, Limits(seconds)) for index in range(len(tests)))
+    return next(filter(None, failures), None)
+
+
+def run_test(program: Path, tests: Sequence[Case], index: int, limits: Limits) -> Failure | None:
+    """Outputs are compared after splitting on whitespace."""
+    given, expected = tests[index]
+    limits = replace(limits, output=4 * len(expected) + _SPARE_OUTPUT)
+    outcome = execute([str(program)], given, limits, folder=program.parent)
+    if outcome.ending != "finished":
+        return Failure(index, outcome.ending, "")
+    if outcome.output.split() != expected.split():
+        return Failure(index, "wrong output", outcome.output)
     return None
 
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import pairwise
 
 from c3po.build.diagnostics import CompileError
 from c3po.cpp.declarations import declare
@@ -16,6 +17,7 @@ from c3po.program import Line, Statement, Translation
 # How much less likely than the line of the error itself a declaration is to be the cause.
 _NAMED_IN_ERROR = 2.0
 _USED_ON_LINE = 3.5
+_UNKNOWN = re.compile(r"'(\w+)' was not declared|undeclared identifier '(\w+)'")
 _QUOTED = re.compile(r"'([^']*)'")
 
 
@@ -23,9 +25,11 @@ _QUOTED = re.compile(r"'([^']*)'")
 class Suspicion:
     doubt: float = 0.0
     names: set[str] = field(default_factory=set)  # the declarations in question; none on the error's own line
+    unknown: set[str] = field(default_factory=set)  # the names that the compiler did not find on this line
 
 
 Suspects = dict[Line, Suspicion]
+Places = dict[int | str, Suspects]  # a place is an input line, or an added line's text
 
 
 def _source_line(error: CompileError, translation: Translation) -> int | None:
@@ -50,6 +54,7 @@ class Blame:
         self._declarers: dict[str, list[Line]] = defaultdict(list)
         self._first_use: dict[str, Line] = {}
         self._returns_to: dict[Line, Line] = {}
+        self._previous = {after: before for line in statements for before, after in pairwise(line.body)}
         for line, statement in statements.items():
             self._lines[line.number].append(line)
             readings = {statement.code, *(candidate.code for candidate in statement.candidates)}
@@ -57,21 +62,25 @@ class Blame:
                 self._declarers[name].append(line)
             for name in _names(statement.code) - HEADERS.keys():
                 self._first_use.setdefault(name, line)
-            is_function = line.body and any(_is_function(kind) for kind in declared(statement.code).values())
-            if function := (line if is_function else self._returns_to.get(line)):
+            if function := (line if function_name(statement) else self._returns_to.get(line)):
                 self._returns_to.update(dict.fromkeys(line.body, function))
         self._statements = statements
 
-    def suspects(self, errors: list[CompileError], translation: Translation) -> dict[int | str, Suspects]:
-        """For each place with an error, its suspects. A place is an input line, or an added line's text."""
+    def suspects(self, errors: list[CompileError], translation: Translation) -> Places:
+        """For each place with an error, its suspects."""
         code = translation.code.split("\n")
-        places: dict[int | str, Suspects] = {}
+        places: Places = {}
         for error in errors:
             number = _source_line(error, translation)
             written = code[error.line] if error.line is not None and error.line < len(code) else error.text
             suspects = places.setdefault(written if number is None else number, {})
             own = [] if number is None else self._lines[number]
-            suspects.update({line: Suspicion() for line in own})
+            for line in own:
+                suspects.setdefault(line, Suspicion()).unknown.update(
+                    map("".join, _UNKNOWN.findall(error.text))
+                )
+                if "else" in lex(written) and line in self._previous:
+                    suspects.setdefault(self._previous[line], Suspicion(_NAMED_IN_ERROR))
             quoted = _names(" ".join(_QUOTED.findall(error.text)))
             used = _names(written)
             causes = [(line, name) for name in sorted(used) for line in self._origins(name, number)]
@@ -104,5 +113,7 @@ def _names(code: str) -> set[str]:
     return {token for token in lex(code) if token.isidentifier()} - KEYWORDS
 
 
-def _is_function(kind: Type | None) -> bool:
-    return kind is not None and kind.name == "function"
+def function_name(statement: Statement) -> str:
+    """The name of the function whose head this is, or nothing."""
+    names = declared(statement.code) if statement.body else {}
+    return next((name for name, kind in names.items() if kind and kind.name == "function"), "")

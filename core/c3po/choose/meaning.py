@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from contextlib import suppress
+from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -11,6 +12,7 @@ _MIRRORED = {">": "<", ">=": "<="}
 _INTEGER_WORDS = {"int", "long", "short", "signed", "unsigned"}
 
 
+@lru_cache(maxsize=4096)
 def meaning(code: str) -> Hashable:
     """A value that is equal for two lines when they do the same in ways that are easy to see."""
     fragment = parse_line(code)

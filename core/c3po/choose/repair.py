@@ -1,60 +1,52 @@
-"""Compiler-guided search: try other candidates for the lines that the errors point at."""
+"""Compiler-guided search: change the lines that the errors point at."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
-from c3po.choose.blame import Blame, Suspects, declared
-from c3po.choose.trials import Bench, Change, Trial, by_line, changes_to
+from c3po.choose.blame import Blame, Places, Suspicion, declared
+from c3po.choose.changes import Changes
+from c3po.choose.trials import Bench, Change, Pin, Trial, by_line, joined
+from c3po.cpp.syntax import lex
 from c3po.program import Line
 
-_Places = dict[int | str, Suspects]
-_DROPS_PART = 100.0  # tried after everything else, and only where tests can vouch for the result
+_NEEDS_TESTS = 2.0  # for a change that would be kept here although it only compiles
 
 
-def repair(bench: Bench, first: Trial) -> Iterator[tuple[Trial, bool]]:
+def repair(bench: Bench, changes: Changes, first: Trial, keeps_gaps: bool) -> Iterator[tuple[Trial, bool]]:
     """Each trial, and whether its changes all helped. Ends with one that compiles, if it finds one.
 
-    A trial changes one line for each independent error. The changes that removed their error are kept.
+    A trial makes one change for each independent error. The changes that removed their error are kept.
+    With `keeps_gaps` an untranslated line stays so, and the errors that it may cause are left alone.
     """
-    statements = by_line(first.draft.translation)
+    statements = by_line(first.translation)
     blame = Blame(statements)
-    untried = {
-        line: [
-            change for change in changes_to(line, statement) if bench.tests or not change.candidate.dropped
-        ]
-        for line, statement in statements.items()
-    }
-    # Without tests an untranslated line stays so, and the errors that it may cause are left alone.
-    gaps = {line for line, found in statements.items() if found.status == "untranslated" and not bench.tests}
-    kept: list[Change] = []
-    places = blame.suspects(first.errors, first.draft.translation)
+    gaps = {line for line, found in statements.items() if found.status == "untranslated" and keeps_gaps}
+    base, options = first, changes.of(first)
+    tried: set[Hashable] = set()
+    kept: dict[Line, Pin] = {}
+    places = blame.suspects(first.findings.errors, first.translation)
     while places and bench.runs_left:
-        ranked = []
         curable = {place: suspects for place, suspects in places.items() if gaps.isdisjoint(suspects)}
-        for line, (doubt, names) in _pooled(curable).items():
-            now = statements[line].code
-            ranked += [
-                (doubt + change.cost + _DROPS_PART * bool(change.candidate.dropped), change)
-                for change in untried.get(line, ())
-                if not names or _redeclares(change.candidate.code, now, names)
-            ]
-        changes = _independent([change for _, change in sorted(ranked, key=lambda pair: pair[0])], places)
-        for change in changes:
-            untried[change.line].remove(change)
-        draft = bench.draft([*kept, *changes])
-        if not bench.claim(draft):
-            if changes:
+        ranked = sorted(
+            ((cost, change) for cost, change in cures(options, base, curable) if change.key not in tried),
+            key=lambda pair: pair[0] + _NEEDS_TESTS * pair[1].needs_tests,
+        )
+        chosen = _independent([change for _, change in ranked], places)
+        tried.update(change.key for change in chosen)
+        started = bench.start(joined(kept, chosen), base)
+        if started is None:
+            if chosen:
                 continue
             return  # nothing is left to try, and the kept changes have been compiled on their own
-        (trial,) = bench.run([draft])
-        after = blame.suspects(trial.errors, draft.translation)
-        helpful = [change for change in changes if _helped(change, places, after)]
-        yield trial, len(helpful) == len(changes)
-        kept += helpful
-        if len(helpful) == len(changes):
-            places = after
+        trial = bench.finish(started)
+        after = blame.suspects(trial.findings.errors, trial.translation)
+        helpful = [change for change in chosen if _helped(change, places, after)]
+        yield trial, len(helpful) == len(chosen)
+        kept = joined(kept, helpful)
+        if len(helpful) == len(chosen):
+            places, base, options = after, trial, changes.of(trial) if after else []
         else:
-            unhelped = {change.line for change in changes if change not in helpful}
+            unhelped = {line for change in chosen if change not in helpful for line in change.pins}
             places = {
                 place: suspects
                 for place, suspects in places.items()
@@ -62,44 +54,56 @@ def repair(bench: Bench, first: Trial) -> Iterator[tuple[Trial, bool]]:
             }
 
 
-def _pooled(places: _Places) -> dict[Line, tuple[float, set[str]]]:
-    """For each suspect, its doubt and the names in question. A line that explains many errors comes early."""
-    found = defaultdict(list)
-    for suspects in places.values():
+def cures(options: list[Change], trial: Trial, places: Places) -> Iterator[tuple[float, Change]]:
+    """The changes that may remove an error, each with its cost for each error, and the doubt that it can."""
+    statements = by_line(trial.translation)
+    suspicions = defaultdict(list)
+    for place, suspects in places.items():
         for line, suspicion in suspects.items():
-            found[line].append(suspicion)
-    return {
-        line: (
-            min(one.doubt for one in several) / len(several),
-            {name for one in several for name in one.names} if all(one.names for one in several) else set(),
-        )
-        for line, several in found.items()
-    }
+            suspicions[line].append((place, suspicion))
+    for change in options:
+        doubts = {
+            place: suspicion.doubt
+            for line, pin in change.pins.items()
+            for place, suspicion in suspicions[line]
+            if _may_cure(pin.candidate.code, statements[line].code, suspicion)
+        }
+        if doubts:
+            yield (min(doubts.values()) + change.cost) / len(doubts), change
 
 
-def _redeclares(code: str, old: str, names: set[str]) -> bool:
-    """Whether `code` may give one of the names another type than `old` does."""
+def _may_cure(code: str, old: str, suspicion: Suspicion) -> bool:
     new, known = declared(code), declared(old)
-    return any(name not in known or new.get(name) != known[name] for name in names)
+    if suspicion.names:  # it must give one of them another type
+        return any(new.get(name) != known.get(name) for name in suspicion.names) or bool(
+            suspicion.names & {*lex(old)} - known.keys()
+        )
+    return suspicion.unknown.isdisjoint({*lex(code)} - new.keys())
 
 
-def _independent(ranked: list[Change], places: _Places) -> list[Change]:
+def _independent(ranked: list[Change], places: Places) -> list[Change]:
     """The best changes of which no two concern one error, so that each can be judged alone."""
-    concerns = defaultdict(set)
+    concerns: dict[Line, set[Hashable]] = defaultdict(set)
     for place, suspects in places.items():
         for line in suspects:
             concerns[line].add(place)
     chosen = []
-    taken: set[int | str] = set()
+    taken: set[Hashable] = set()
     for change in ranked:
-        if taken.isdisjoint(concerns[change.line]):
-            taken |= concerns[change.line]
+        needed = {each for line in change.pins for each in (line, *concerns[line])}
+        if taken.isdisjoint(needed):
+            taken |= needed
             chosen.append(change)
     return chosen
 
 
-def _helped(change: Change, before: _Places, after: _Places) -> bool:
-    """Whether a change removed more errors than it can have caused, and left none on its own line."""
-    removed = sum(change.line in suspects for place, suspects in before.items() if place not in after)
-    caused = sum(change.line in suspects for place, suspects in after.items() if place not in before)
-    return removed > caused and change.line.number not in after
+def _helped(change: Change, before: Places, after: Places) -> bool:
+    """Whether a change removed more errors than it can have caused, and left none on its own lines."""
+
+    def concerned(places: Places, others: Places) -> int:
+        return sum(
+            not change.pins.keys().isdisjoint(places[place]) for place in places.keys() - others.keys()
+        )
+
+    is_clean = all(line.number not in after for line in change.pins)
+    return concerned(before, after) > concerned(after, before) and is_clean

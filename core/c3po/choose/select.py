@@ -17,7 +17,7 @@ from c3po.cpp.scope import Scope
 from c3po.cpp.syntax import lex, parse_line
 from c3po.generate.beam import Effort
 from c3po.generate.vocabulary import Query
-from c3po.lines import QUICK, THOROUGH, LineModel, Readings
+from c3po.lines import QUICK, THOROUGH, WIDE, LineModel, Readings
 from c3po.phrases.applying import Taught
 from c3po.program import Candidate, Convention, Line, Statement, walk
 from c3po.read.tokens import tokenise
@@ -35,6 +35,7 @@ class Selector:
     snippet: bool = False  # the lines go into an existing file
     names_exist: bool = False  # that file is not at hand, so its names are not known
     taught: Taught | None = None  # the project's phrases
+    wide: bool = False  # a line that is not sure gets more alternatives
     _readings: dict[Query, Readings] = field(default_factory=dict)
 
     @property
@@ -147,6 +148,10 @@ class _Pass:
                 status="untranslated",
                 reasons=("it reads as a title or a remark; if so, start it with //",),
             )
+        if self.selector.wide and not is_draft and statement.status != "sure":
+            wider = rank(query, model.read([query], WIDE)[query], place, WIDE.margin)
+            known = {each.code for each in statement.candidates}
+            statement.candidates += tuple(r.candidate for r in wider if r.candidate.code not in known)
         return _pinned(statement, self.pins[line]) if line in self.pins else statement
 
     def _is_prose(self, statement: Statement, text: str, scope: Scope) -> bool:

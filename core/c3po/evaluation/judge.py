@@ -1,18 +1,17 @@
 """Decide whether a program passes its tests, as SPoC results are judged."""
 
-import hashlib
-import json
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager, suppress
 from dataclasses import astuple, dataclass
 
-from c3po.build.cache import cache_folder
+from c3po.build.cache import Memo, digest
 from c3po.build.compiler import require_compiler
 from c3po.build.diagnostics import CompileError
+from c3po.build.examiner import Examiner, Findings
 from c3po.build.process import Limits, workers
-from c3po.build.testing import Case, first_failure
+from c3po.build.testing import Case, Failure, first_failure
 
 _STANDARDS = ("gnu++17", "gnu++11")
 
@@ -44,22 +43,19 @@ class Judge:
         self._asked: dict[str, Future[Verdict]] = {}
 
     def submit(self, code: str, tests: Sequence[Case]) -> Future[Verdict]:
-        facts = [code, tests, astuple(Limits()), [compiler.identity for compiler in self._compilers]]
-        key = hashlib.sha256(json.dumps(facts).encode()).hexdigest()
+        key = digest(code, tests, astuple(Limits()), [compiler.identity for compiler in self._compilers])
         if key not in self._asked:
             self._asked[key] = self._pool.submit(self._remembered, key, code, tests)
         return self._asked[key]
 
     def _remembered(self, key: str, code: str, tests: Sequence[Case]) -> Verdict:
-        path = cache_folder() / "verdicts" / key[:2] / key
-        with suppress(OSError, ValueError, TypeError):
-            return Verdict(*json.loads(path.read_bytes()))
+        memo = Memo("verdicts", key)
+        with suppress(TypeError):
+            return Verdict(*memo.read())
         verdict = self._judge(code, tests)
         # An error that names no line of the program may be the machine's: a full disk, a killed compiler.
         if verdict.compiled or verdict.code_line:
-            with suppress(OSError):
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_text(json.dumps(astuple(verdict)))
+            memo.write(astuple(verdict))
         return verdict
 
     def _judge(self, code: str, tests: Sequence[Case]) -> Verdict:
@@ -73,6 +69,20 @@ class Judge:
         line, text = errors[0].line, errors[0].text
         rejected = "" if line is None else "".join(code.split("\n")[line : line + 1])
         return Verdict("compile error", text, rejected.strip())
+
+
+class RememberingExaminer(Examiner):
+    """Lets an evaluation resume: a remembered trial still counts as a compiler run, but takes no time."""
+
+    def examine(self, code: str) -> Findings:
+        memo = Memo("trials", digest(code, self.tests, self.compiler.identity))
+        with suppress(TypeError, ValueError):
+            errors, failure, *rest = memo.read()
+            return Findings([CompileError(*each) for each in errors], failure and Failure(*failure), *rest)
+        findings = super().examine(code)
+        if all(error.line is not None for error in findings.errors):
+            memo.write(astuple(findings))
+        return findings
 
 
 @contextmanager

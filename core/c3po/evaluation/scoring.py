@@ -1,8 +1,10 @@
 """Translate SPoC programs and have them judged."""
 
 import math
+import os
 import random
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,11 +12,12 @@ from typing import TYPE_CHECKING
 
 from c3po import spoc
 from c3po.build.compiler import require_compiler
+from c3po.build.process import workers
 from c3po.build.testing import Case
-from c3po.choose.search import best_so_far
+from c3po.choose.search import best_by_runs
 from c3po.choose.trials import Drafter, by_line
 from c3po.errors import C3POError
-from c3po.evaluation.judge import Judge, Verdict, judging, no_output
+from c3po.evaluation.judge import Judge, RememberingExaminer, Verdict, judging, no_output
 from c3po.program import Line, Translation
 
 if TYPE_CHECKING:
@@ -47,9 +50,6 @@ class Result:
     def futures(self) -> list[Future[Verdict]]:
         return [*self.verdicts.values(), *self.samples]
 
-    def is_judged(self) -> bool:
-        return all(future.done() for future in self.futures())
-
 
 def steps(most: int) -> list[int]:
     """The budgets, or the values of k, that a table shows."""
@@ -69,43 +69,62 @@ def score(
     for problem, tests in hidden.items():
         if not tests:
             raise C3POError(f"{data}: problem {problem} has no hidden tests")
-    results: list[Result] = []
-    with judging() as judge:
-        judged = 0
-        for program in programs:
-            name = program[0].problem
-            results.append(_attempt(translator, judge, program, public.get(name, []), hidden[name], settings))
-            # The judge works while the next programs are translated; after the last, wait for it.
-            while judged < len(results) and (len(results) == len(programs) or results[judged].is_judged()):
-                wait(results[judged].futures())
-                judged += 1
-                progress(judged, len(programs))
+    turn = (
+        threading.Lock()
+    )  # the translator serves one thread at a time; compilers and programs run meanwhile
+
+    def attempt(program: list[spoc.Row]) -> Result:
+        def drafter(wide: bool) -> Drafter:
+            with turn:
+                draft = translator.drafter(spoc.as_typed(program), wide=wide)
+
+            def in_turn(pins: Mapping[Line, str]) -> Translation:
+                with turn:
+                    return draft(pins)
+
+            return in_turn
+
+        name = program[0].problem
+        return _attempt(drafter, judge, program, public.get(name, []), hidden[name], settings)
+
+    results = []
+    with judging() as judge, workers(os.cpu_count() or 1) as pool:
+        for result in pool.map(attempt, programs):
+            wait(result.futures())
+            results.append(result)
+            progress(len(results), len(programs))
     return results
 
 
 def _attempt(
-    translator: "Translator",
+    drafter: Callable[[bool], Drafter],
     judge: Judge,
     program: list[spoc.Row],
     public: list[Case],
     hidden: list[Case],
     settings: Settings,
 ) -> Result:
-    rows, text = spoc.typed_rows(program), spoc.as_typed(program)
+    rows = spoc.typed_rows(program)
     result = Result(rows, [""] * len(rows), [""] * len(rows))
     try:
-        latest = translator.translate(text, budget=0)
-        result.first_try = _code_by_row(latest, len(rows))
-        result.verdicts[0] = judge.submit(latest.code, hidden)
-        if settings.samples:
-            chance = random.Random(f"{settings.seed} {text}")
-            drawn = _sampled(translator.drafter(text), settings.samples, chance)
-            result.samples = [judge.submit(translation.code, hidden) for translation in drawn]
+        draft = drafter(False)
+        latest = first = draft({})
+        result.first_try = _code_by_row(first, len(rows))
+        result.verdicts[0] = judge.submit(first.code, hidden)
         if settings.budget:
-            found = list(best_so_far(translator.drafter(text), require_compiler(), settings.budget, public))
+            found = best_by_runs(
+                lambda pins: draft(pins) if pins else first,
+                lambda: drafter(True)({}),
+                RememberingExaminer(require_compiler(), public),
+                settings.budget,
+            )
             for budget in steps(settings.budget):
                 latest = found[:budget][-1]
                 result.verdicts[budget] = judge.submit(latest.code, hidden)
+        if settings.samples:
+            chance = random.Random(f"{settings.seed} {spoc.as_typed(program)}")
+            drawn = _sampled(draft, first, settings.samples, chance)
+            result.samples = [judge.submit(translation.code, hidden) for translation in drawn]
         result.final = _code_by_row(latest, len(rows))
         result.untranslated = any(
             statement.status == "untranslated" for statement in by_line(latest).values()
@@ -124,9 +143,9 @@ def _code_by_row(translation: Translation, rows: int) -> list[str]:
     return [" ".join(parts) for parts in found]
 
 
-def _sampled(draft: Drafter, count: int, chance: random.Random) -> list[Translation]:
+def _sampled(draft: Drafter, first: Translation, count: int, chance: random.Random) -> list[Translation]:
     """Programs in which each line is drawn from its candidates, by the softmax of their scores."""
-    statements = by_line(draft({}))
+    statements = by_line(first)
     drawn = []
     for _ in range(count):
         pins: dict[Line, str] = {}
@@ -137,5 +156,5 @@ def _sampled(draft: Drafter, count: int, chance: random.Random) -> list[Translat
                 (choice,) = chance.choices(statement.candidates, weights)
                 if choice is not statement.candidates[0]:
                     pins[line] = choice.code
-        drawn.append(draft(pins))
+        drawn.append(draft(pins) if pins else first)
     return drawn
