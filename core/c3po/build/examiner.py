@@ -31,6 +31,10 @@ class Findings:
     def works(self) -> bool:
         return not self.errors and self.failure is None
 
+    @property
+    def bad_lines(self) -> int:
+        return len({error.line for error in self.errors})
+
 
 class Examiner:
     """Serves one search.

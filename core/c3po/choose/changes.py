@@ -19,7 +19,7 @@ from c3po.program import Candidate, Line, Statement, Translation, walk
 _READING = 1.0
 _PER_SCORE = 0.75
 _FAULTY = 1.5
-_RESTYLED = 3.5
+_RESTYLED = 3.5  # it has the gist of a likelier reading
 _DOUBT = 1.0  # how much cheaper a variation is on a line of no confidence than on a sure one
 _EXPLAINS = 3.0  # how much cheaper one is that fits the symptom
 _UNCALLED = 6.0  # how much dearer any change is in a function that nothing calls
@@ -118,6 +118,9 @@ def _gist(code: str) -> Hashable:
     """Equal for readings that differ only in what seldom matters, or what a variation tries on all lines."""
     code = re.sub(r"\b(?:long long|long|size_t)\b", "int", code)
     code = re.sub(r"""\(int\) ?(?=[\w(]+\)*\.size)|(?<=\d)LL\b| << (?:endl|" ")(?=;)""", "", code)
+    code = re.sub(r"\b(\w+) = \1 \+ ", r"\1 += ", code)
+    if declaration := re.fullmatch(r"int ([^(){};]+);", code):
+        return frozenset(declaration[1].split(", "))
     return meaning(re.sub(r"""(?<=<< )(["'])(-?\d+)\1""", r"\2", code))
 
 

@@ -5,12 +5,13 @@ its rank, and also the cost of the same change to any other program.
 """
 
 import heapq
-from collections import Counter, deque
+from collections import defaultdict, deque
 from collections.abc import Hashable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass
 from itertools import count
 
+from c3po.build.examiner import Findings
 from c3po.choose.blame import Blame
 from c3po.choose.changes import Changes
 from c3po.choose.repair import cures
@@ -19,18 +20,22 @@ from c3po.program import Line
 
 PARALLEL = 2  # the same on every machine, so that results are too
 
-_BROKE = 4.0
-_SAME = 4.0
+# What is added to a rank, by how the program compares with its parent.
+_BROKE = 4.0  # it no longer compiles
+_SAME = 3.0  # it prints the same
+_AGAIN = 2.5  # it prints the same as some other program
 _DIFFERENT = 0.5
+_BETTER = -1.0
+_NOTABLE = 0.06  # the least gain in nearness that counts as better
 _PER_GAIN = 5.0
 _PER_LOSS = 3.0
-_KEPT_COST = 0.5
-_BETTER = 1.0
-_NOTABLE = 0.06
-_IDLE_LINE = 0.4
-_AGEING = 0.03
-_UNREPAIRED = 1.5
-_AGAIN = 2.5
+_KEPT_COST = 0.5  # the share of its cost that a change still bears once it has helped
+
+_UNREPAIRED = 1.5  # the rank of a first draft that does not compile, from which other repairs start
+# So that no one program or line takes the whole budget, each trial makes its like a little dearer.
+_TRIED_PARENT = 0.03
+_TRIED_LINE = 0.1
+_IDLE_LINE = 0.4  # the change made no difference, so the line may not matter
 
 
 @dataclass(eq=False)
@@ -65,7 +70,7 @@ class _Frontier:
         self._queue: list[tuple[float, int, _Node, float, Change | None]] = []
         self._order = count()
         self._surcharges: dict[Hashable, float] = {}
-        self._idle: Counter[Line] = Counter()  # changes to the line that made no difference
+        self._weariness: dict[Line, float] = defaultdict(float)
         self._behaviours: set[str] = set()
 
     def add(self, trial: Trial, rank: float) -> None:
@@ -86,32 +91,13 @@ class _Frontier:
 
     def learn(self, parent: _Node, change: Change, trial: Trial) -> None:
         before, after = parent.trial.findings, trial.findings
-        gain = after.nearness - before.nearness
-        step, surcharge = change.cost, 0.0
-        if after.errors and before.errors:
-            is_nearer = len({e.line for e in after.errors}) < len({e.line for e in before.errors})
-            step = _KEPT_COST * step if is_nearer else step + _BROKE
-        elif after.errors:
-            step, surcharge = step + _BROKE, _BROKE
-        elif before.errors:
-            step = (
-                _KEPT_COST * step
-                - _PER_GAIN * max(gain - 0.3, 0)
-                + _AGAIN * (after.behaviour in self._behaviours)
-            )
-        elif after.behaviour == before.behaviour:
-            step, surcharge = step + _SAME, _SAME / 2
-            self._idle.update(change.pins.keys() if len(change.pins) == 1 else ())
-        elif change.is_harmless and gain >= 0:
-            step, surcharge = -_BETTER - _PER_GAIN * max(gain, 0), -_BETTER
-        elif after.behaviour in self._behaviours:
-            step, surcharge = step + _AGAIN, _PER_LOSS * max(-gain, 0)
-        elif gain > _NOTABLE:
-            step, surcharge = _KEPT_COST * step - _BETTER - _PER_GAIN * gain, -_BETTER
-        else:
-            step, surcharge = step + _DIFFERENT - _PER_LOSS * gain, -_PER_LOSS * gain
-        self._surcharges[change.key] = surcharge
-        parent.rank += _AGEING
+        step, self._surcharges[change.key] = _judged(
+            change, before, after, after.behaviour in self._behaviours
+        )
+        is_idle = not after.errors and after.behaviour == before.behaviour
+        for line in change.pins:
+            self._weariness[line] += (_IDLE_LINE if is_idle else _TRIED_LINE) / len(change.pins)
+        parent.rank += _TRIED_PARENT
         self.add(trial, parent.rank + step)
 
     def _options(self, trial: Trial) -> Iterator[tuple[float, Change]]:
@@ -121,10 +107,30 @@ class _Frontier:
         return ((change.cost, change) for change in options)
 
     def _priority(self, node: _Node, cost: float, change: Change) -> float:
-        idle = min(self._idle[line] for line in change.pins)
-        return node.rank + cost + self._surcharges.get(change.key, 0) + _IDLE_LINE * idle
+        weariness = min(self._weariness[line] for line in change.pins)
+        return node.rank + cost + self._surcharges.get(change.key, 0) + weariness
 
     def _push(self, node: _Node, cost: float, change: Change) -> None:
         heapq.heappush(
             self._queue, (self._priority(node, cost, change), next(self._order), node, cost, change)
         )
+
+
+def _judged(change: Change, before: Findings, after: Findings, is_known: bool) -> tuple[float, float]:
+    """How far a program ranks behind its parent, and what its change costs in addition from now on."""
+    cost, gain = change.cost, after.nearness - before.nearness
+    if after.errors and before.errors:
+        return (_KEPT_COST * cost if after.bad_lines < before.bad_lines else cost + _BROKE), 0.0
+    if after.errors:
+        return cost + _BROKE, _BROKE
+    if before.errors:  # any output at all is a little near
+        return _KEPT_COST * cost - _PER_GAIN * max(gain - 0.3, 0) + _AGAIN * is_known, 0.0
+    if after.behaviour == before.behaviour:
+        return cost + _SAME, _SAME / 3
+    if change.is_harmless and gain >= 0:  # it made a difference, so it was needed
+        return _BETTER - _PER_GAIN * gain, _BETTER
+    if is_known:
+        return cost + _AGAIN, _PER_LOSS * max(-gain, 0)
+    if gain > _NOTABLE:
+        return _KEPT_COST * cost + _BETTER - _PER_GAIN * gain, _BETTER
+    return cost + _DIFFERENT - _PER_LOSS * gain, -_PER_LOSS * gain

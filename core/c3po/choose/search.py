@@ -97,7 +97,7 @@ def _merit(trial: Trial, first: Trial) -> tuple[int, int]:
     is_guess = not findings.passed and any(pin.needs_tests for pin in trial.pins.values())
     if is_guess or any(_dropped(trial, first).values()):
         return 0, 0
-    return (1, -len({error.line for error in findings.errors})) if findings.errors else (2, findings.passed)
+    return (1, -findings.bad_lines) if findings.errors else (2, findings.passed)
 
 
 def _dropped(trial: Trial, first: Trial) -> dict[Line, list[str]]:

@@ -5,7 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher, get_close_matches
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import NamedTuple
 
 from c3po.build.testing import Case
 from c3po.choose.declarations.words import is_near
@@ -15,7 +16,7 @@ from c3po.cpp.declarations import declare
 from c3po.cpp.scope import Scope
 from c3po.cpp.syntax import KEYWORDS, TOKEN, lex, tokens
 from c3po.cpp.types import INT, UNKNOWN, Type, is_number
-from c3po.program import Line, Statement
+from c3po.program import Line, Statement, walk
 
 Edit = tuple[dict[Line, str], float]  # new code for some lines, and its cost
 
@@ -30,58 +31,76 @@ _MOST_NAMES = 12  # in scope, nearest first
 _CASES = (str.upper, str.lower, str.capitalize)
 
 
+class _Place(NamedTuple):
+    line: Line
+    code: str
+    visible: dict[str, Type]  # without constants that go unused, which are a habit and no clue
+    unknown: set[str]
+
+
 def other_names(statements: list[Statement]) -> Iterator[Edit]:
     """Each name for another that is visible. An unknown name is suspect, and so is one that goes unused."""
-    places = list(_scopes(statements, Scope()))
-    uses = Counter(name for statement, _, _ in places for name in {m[0] for m in _names(statement.code)})
+    uses = Counter(name for each in walk(statements) for name in {token[0] for token in _names(each.code)})
+    places = list(_places(statements, Scope(), uses))
     # Where the writer seldom declares, a name without a declaration is suspect only if it stands once.
-    undeclared = {name for _, _, unknown in places for name in unknown}
-    is_usual = 3 * len(undeclared) > len(uses.keys() - library.NAMES) + 3
-    renames: dict[tuple[str, str], float] = {}
-    for statement, visible, unknown in places:
-        unknown = {name for name in unknown if uses[name] == 1 or not is_usual}
-        if statement.line is None or not is_open(statement):
-            continue
-        line, code = statement.line, statement.code
-        found = _names(code)
-        for old in dict.fromkeys(token[0] for token in found):
-            if old in unknown:
-                for new in _nearest(old, visible):
-                    is_part = old.startswith(new) or old.endswith(new)
-                    cost = (
-                        _slip(old, new) or 3.5 + 3 * (1 - _likeness(old, new)) - (uses[new] < 2) - 2 * is_part
-                    )
-                    cost = cost if _slip(old, new) else max(cost, SLIP)
-                    yield {line: _replaced(code, old, new)}, cost
-                    if _slip(old, new):  # or the slip is in the declaration
-                        renames[old, new] = cost - 0.3 if uses[old] <= uses[new] else cost + 0.3
-                        renames[new, old] = cost + 0.3 if uses[old] <= uses[new] else cost - 0.3
-                    elif uses[new] < 2 and new not in lex(code):
-                        renames[new, old] = SLIP
-        for number in tokens(code):  # a blank or a sign is missing after it
-            if stuck := _STUCK.fullmatch(number[0]):
-                mended = f"{stuck[1]} * {stuck[2]}" if stuck[2] in visible else stuck[1]
-                yield {line: _replaced(code, number[0], mended)}, 1.5
-        for token in found:
-            old = token[0]
-            peers = [name for name in _nearest(old, visible) if _is_like(visible[name], visible.get(old))]
-            for new in peers if old not in unknown else ():
-                is_close = old.lower() == new.lower() or is_near(old, new)
-                cost = (4.5 if is_close else 6.0 + 0.5 * math.log(len(peers))) - 3.0 / uses[new] ** 1.5
-                yield {line: code[: token.start()] + new + code[token.end() :]}, cost
+    if 3 * len({name for place in places for name in place.unknown}) > len(uses.keys() - library.NAMES) + 3:
+        places = [each._replace(unknown={n for n in each.unknown if uses[n] == 1}) for each in places]
+    yield from _for_unknown(places, uses)
+    yield from _for_digits(places, uses)
+    for place in places:
+        yield from _for_known(place, uses)
+
+
+def _for_unknown(places: list[_Place], uses: Counter[str]) -> Iterator[Edit]:
+    renames: dict[tuple[str, str], float] = {}  # throughout, since the slip may be in the declaration
+    for line, code, visible, unknown in places:
+        for old in sorted(unknown):
+            for new in _nearest(old, visible):
+                is_part = old.startswith(new) or old.endswith(new)
+                guess = 3.5 + 3 * (1 - _likeness(old, new)) - (uses[new] < 2) - 2 * is_part
+                slip = _slip(old, new)
+                yield {line: _replaced(code, old, new)}, slip or max(guess, SLIP)
+                if slip:
+                    rare, common = sorted([old, new], key=uses.__getitem__)
+                    renames[rare, common], renames[common, rare] = slip - 0.3, slip + 0.3
+                elif uses[new] < 2 and new not in lex(code):
+                    renames[new, old] = SLIP
     for (old, new), cost in renames.items():
-        yield _throughout(places, lambda code, old=old, new=new: _replaced(code, old, new)), cost
-    # A digit for the letter that it looks like.
+        yield _throughout(places, old, new), cost
+
+
+def _for_known(place: _Place, uses: Counter[str]) -> Iterator[Edit]:
+    line, code, visible, unknown = place
+    own = _OWN.findall(code)
+    for token in _names(code):
+        old = token[0]
+        is_defined_here = old in own and not code.endswith("[", 0, token.start())
+        if old in visible and old not in unknown and not is_defined_here:
+            peers = [name for name in _nearest(old, visible) if _is_like(visible[name], visible[old])]
+            for new in peers:
+                cost = 4.5 if is_near(old, new) else 6.0 + 0.5 * math.log(len(peers))
+                changed = _spliced(token, new)
+                if not re.search(rf"(?<![\w.]){new} (?:>>|[<>=!]=?|-) {new}\b(?![.\[])", changed):
+                    yield {line: changed}, max(cost - 3.0 / max(uses[new], 1) ** 1.5, SLIP)
+
+
+def _for_digits(places: list[_Place], uses: Counter[str]) -> Iterator[Edit]:
+    """A digit for the letter that it looks like, and a number that a word is stuck to."""
     for digit, letter in (("1", "l"), ("0", "o"), ("'1'", "'l'"), ("'0'", "'o'"), ("'0'", "'O'")):
         cost = 4.0 if len(digit) > 1 else 5.5 - 3.0 / max(uses[letter], 1)
-        within = [place for place in places if len(digit) > 1 or letter in place[1]]
-        whole = _throughout(within, lambda code, old=digit, new=letter: _replaced(code, old, new))
-        yield whole, cost + 0.5
-        for statement, _, _ in within:
-            code = statement.code
-            for token in tokens(code) if statement.line in whole else ():
-                if token[0] == digit and statement.line:
-                    yield {statement.line: code[: token.start()] + letter + code[token.end() :]}, cost
+        within = [place for place in places if len(digit) > 1 or letter in place.visible]
+        yield _throughout(within, digit, letter), cost + 0.5
+        for line, code, _, _ in within:
+            yield from (
+                ({line: _spliced(token, letter)}, cost) for token in tokens(code) if token[0] == digit
+            )
+    for line, code, visible, _ in places:
+        for token in tokens(code):
+            if stuck := _STUCK.fullmatch(token[0]):
+                yield (
+                    {line: _spliced(token, f"{stuck[1]} * {stuck[2]}" if stuck[2] in visible else stuck[1])},
+                    1.5,
+                )
 
 
 def expected_words(tests: Sequence[Case]) -> list[str]:
@@ -109,9 +128,13 @@ def other_literals(statements: Mapping[Line, Statement], expected: list[str]) ->
     for case in _CASES:
         if nearest and all(case(word) == right for word, right in nearest.items()):
             yield respelled(case), 0.0
-    yield respelled(lambda word: nearest.get(word, word)), 0.3
+    yield respelled(partial(_looked_up, nearest)), 0.3
     for wrong, right in nearest.items():
-        yield respelled(lambda word, wrong=wrong, right=right: right if word == wrong else word), 1.0
+        yield respelled(partial(_looked_up, {wrong: right})), 1.0
+
+
+def _looked_up(spellings: Mapping[str, str], word: str) -> str:
+    return spellings.get(word, word)
 
 
 def _words(code: str) -> list[str]:
@@ -128,21 +151,24 @@ def _with_words(code: str, spell: Callable[[str], str]) -> str:
     return TOKEN.sub(literal, code)
 
 
-_Place = tuple[Statement, dict[str, Type], set[str]]  # with the names that it sees, and those that it lacks
-
-
-def _scopes(statements: list[Statement], scope: Scope) -> Iterator[_Place]:
+def _places(statements: list[Statement], scope: Scope, uses: Counter[str]) -> Iterator[_Place]:
     """A name that no line declares is unknown wherever it stands, and can be meant from its first use on."""
     for statement in statements:
         inner = declare(statement.code, scope)
         own = [name for name in _OWN.findall(statement.code) if name not in KEYWORDS]
         used = {token[0] for token in _names(statement.code)} - library.NAMES - {*own}
         unknown = {name for name in used if inner.lookup(name) in (None, _IMPLICIT)}
-        visible = {name: inner.lookup(name) or UNKNOWN for name in inner.names()[: 4 * _MOST_NAMES]}
-        yield statement, dict.fromkeys(own, INT) | visible, unknown
+        if statement.line and is_open(statement):
+            names = [
+                name
+                for name in inner.names()[: 4 * _MOST_NAMES]
+                if uses[name] > 1 or not inner.is_const(name)
+            ]
+            visible = dict.fromkeys(own, INT) | {name: inner.lookup(name) or UNKNOWN for name in names}
+            yield _Place(statement.line, statement.code, visible, unknown)
         for name in sorted(unknown):
             scope.declare(name, _IMPLICIT)
-        yield from _scopes(statement.body, inner)
+        yield from _places(statement.body, inner, uses)
 
 
 @lru_cache(maxsize=4096)
@@ -171,11 +197,12 @@ def _slip(old: str, new: str) -> float | None:
     """The cost of taking an unknown name for a misspelling of a known one, if it may be one."""
     if is_near(old, new) or old.translate(_LOOKALIKES) == new.translate(_LOOKALIKES):
         return 1.0
-    return 2.0 if _likeness(old, new) > 0.65 else None
+    least = 0.65 if old.startswith(new) or new.startswith(old) else 0.85
+    return 2.0 if _likeness(old, new) > least else None
 
 
-def _is_like(one: Type, other: Type | None) -> bool:
-    return other is not None and (one == other or (is_number(one) and is_number(other)))
+def _is_like(one: Type, other: Type) -> bool:
+    return one == other or (is_number(one) and is_number(other))
 
 
 def _replaced(code: str, old: str, new: str) -> str:
@@ -186,9 +213,9 @@ def _replaced(code: str, old: str, new: str) -> str:
     return TOKEN.sub(token, code)
 
 
-def _throughout(places: list[_Place], change: Callable[[str], str]) -> dict[Line, str]:
-    return {
-        statement.line: new
-        for statement, _, _ in places
-        if statement.line and is_open(statement) and (new := change(statement.code)) != statement.code
-    }
+def _spliced(token: re.Match[str], new: str) -> str:
+    return token.string[: token.start()] + new + token.string[token.end() :]
+
+
+def _throughout(places: list[_Place], old: str, new: str) -> dict[Line, str]:
+    return {each.line: code for each in places if (code := _replaced(each.code, old, new)) != each.code}

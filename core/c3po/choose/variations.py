@@ -69,9 +69,9 @@ VARIATIONS = [
     Variation(r"(?<!long )(?<!short )\bint\b(?! main\b| argc\b)", "long long", None, 2.0, "huge", True),
     Variation(r"\bfloat\b", "double", None, 2.0, is_harmless=True),
     Variation(r"(?<![<\w] )\b1 << ", "1LL << ", None, 3.0, "huge", True),
-    Variation(r"^.*;$", _zeroed, 5.0, 2.5, "huge", True),
+    Variation(r"^.*;$", _zeroed, None, 2.5, "huge", True),
     Variation(
-        r"^(?:int|long|char|bool|double|string|unsigned)\b[^(]*\[.*;$", _enlarged, 7.0, 4.5, "crash", True
+        r"^(?:int|long|char|bool|double|string|unsigned)\b[^(]*\[.*;$", _enlarged, None, 4.5, "crash", True
     ),
     Variation(r"^(?:int|long long(?: int)?+)\b(?! main\b)(?!.*\[)", "double", 5.5, 5.5, "fraction"),
     Variation(r"^(?:double|float)\b", "long long", 6.0),
