@@ -89,7 +89,7 @@ def _trials(
         yield from explore(bench, changes, first, repaired)
 
 
-def _merit(trial: Trial, first: Trial) -> tuple[int, int]:
+def _merit(trial: Trial, first: Trial) -> tuple[int, float]:
     """Of programs with equal merit the earliest is returned, as it is the likeliest."""
     findings = trial.findings
     if findings.works:
@@ -97,7 +97,9 @@ def _merit(trial: Trial, first: Trial) -> tuple[int, int]:
     is_guess = not findings.passed and any(pin.needs_tests for pin in trial.pins.values())
     if is_guess or any(_dropped(trial, first).values()):
         return 0, 0
-    return (1, -findings.bad_lines) if findings.errors else (2, findings.passed)
+    # Some wrong programs pass a test by luck, so each line that is changed at a risk must earn its test.
+    risks = sum(not pin.safeguards for pin in trial.pins.values())
+    return (1, -findings.bad_lines) if findings.errors else (2, findings.passed - 0.9 * risks)
 
 
 def _dropped(trial: Trial, first: Trial) -> dict[Line, list[str]]:
