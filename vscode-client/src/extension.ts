@@ -1,71 +1,76 @@
-import { commands, type ExtensionContext, type LogOutputChannel, window, workspace } from "vscode";
-import { LanguageClient } from "vscode-languageclient/node";
+import { readFile } from "node:fs/promises";
+import { commands, type ExtensionContext, type TextDocument, type Uri, window, workspace } from "vscode";
 
-import { locateServer } from "./locate";
+import { report } from "./notify";
+import { Problem } from "./problem";
+import { Preview } from "./program/preview";
+import { buildAndRun } from "./program/run";
+import { saveAsCpp } from "./program/save";
+import { Search } from "./program/search";
+import { sourceDocument } from "./program/source";
+import { Translations } from "./program/translations";
+import { Server } from "./server/server";
+import { Installer } from "./setup/installer";
+import { showMenu, showStatus, toggle } from "./status";
+import { translateHere, translateWholeFile } from "./translate";
 
-const SETTING = "c3po.serverPath";
-
-let client: LanguageClient | undefined;
-let pending = Promise.resolve(); // restarts run one at a time
+let running: Server | undefined;
 
 export function activate(context: ExtensionContext): void {
   const log = window.createOutputChannel("C3PO", { log: true });
-  const restart = () => {
-    pending = pending
-      .then(stop)
-      .then(() => start(context, log))
-      .catch((error: unknown) => {
-        log.error(String(error));
-      });
+  const server = (running = new Server(new Installer(context, log), log));
+  const translations = new Translations(server);
+  const preview = new Preview(translations);
+  const search = new Search(translations);
+
+  const actions: Record<string, (uri?: Uri) => unknown> = {
+    translateHere: () => translateHere(server),
+    translateWholeFile: () => translateWholeFile(server),
+    showPreview: async (uri) => preview.show(await sourceDocument(uri)),
+    saveAsCpp: async (uri) => saveAsCpp(translations, await sourceDocument(uri)),
+    buildAndRun: async (uri) => buildAndRun(translations, await trustedSource(uri)),
+    searchWithTests: async (uri) => search.run(await trustedSource(uri)),
+    installServer: () => server.install(),
+    restartServer: () => server.restart(),
+    toggle,
+    showMenu: () => showMenu(server),
+    showLog: () => {
+      log.show();
+    },
+    getStarted: async () => {
+      const open = () => commands.executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#start`);
+      await open(); // VS Code can load extensions' walkthroughs only now, and then shows its own
+      await open();
+    },
+    openExample: async () => {
+      const content = await readFile(context.asAbsolutePath("dist/example.pseudo"), "utf8");
+      const document = await workspace.openTextDocument({ language: "pseudo", content });
+      await window.showTextDocument(document);
+      await preview.show(document);
+    },
   };
+
   context.subscriptions.push(
     log,
-    workspace.onDidGrantWorkspaceTrust(restart),
+    showStatus(server),
+    preview.register(server),
+    ...search.register(),
+    ...Object.entries(actions).map(([name, action]) =>
+      commands.registerCommand(`c3po.${name}`, (uri?: Uri) => Promise.resolve(uri).then(action).catch(report)),
+    ),
+    workspace.onDidGrantWorkspaceTrust(() => server.restart()),
     workspace.onDidChangeConfiguration((change) => {
-      if (change.affectsConfiguration(SETTING)) restart();
+      if (change.affectsConfiguration("c3po")) server.applySettings().catch(report);
     }),
   );
-  restart();
+  void server.restart();
 }
 
-export function deactivate(): Promise<void> {
-  return pending.then(stop);
+export async function deactivate(): Promise<void> {
+  await running?.stop();
 }
 
-async function start(context: ExtensionContext, log: LogOutputChannel): Promise<void> {
-  const configured = workspace.getConfiguration().get(SETTING, "").trim();
-  const command = locateServer(configured);
-  if (!command) {
-    void reportMissing(configured);
-    return;
-  }
-  log.info(`Starting ${command}`);
-  // Neither the workspace's files nor another Python's may shadow the server's imports.
-  const options = { cwd: context.extensionPath, env: { ...process.env, PYTHONPATH: "", PYTHONHOME: "" } };
-  client = new LanguageClient(
-    "c3po",
-    "C3PO",
-    { command, options },
-    {
-      documentSelector: [{ language: "cpp" }, { language: "pseudo" }],
-      initializationOptions: { trusted: workspace.isTrusted, appendGhostText: true },
-      outputChannel: log,
-    },
-  );
-  await client.start();
-}
-
-async function stop(): Promise<void> {
-  const running = client;
-  client = undefined;
-  if (running?.isRunning()) await running.dispose();
-}
-
-async function reportMissing(configured: string): Promise<void> {
-  const problem = configured
-    ? `${SETTING} is "${configured}", which is not the full path of a program.`
-    : `c3po-server is not on PATH. Install the Python package c3po-lsp, or set ${SETTING}.`;
-  if (await window.showErrorMessage(`C3PO: ${problem}`, "Open Setting")) {
-    await commands.executeCommand("workbench.action.openSettings", SETTING);
-  }
+async function trustedSource(uri?: Uri): Promise<TextDocument> {
+  if (workspace.isTrusted) return sourceDocument(uri);
+  throw new Problem("C3PO runs no compiler or program in an untrusted workspace.");
 }
