@@ -6,6 +6,7 @@ from c3po import Translator
 from c3po.errors import C3POError
 from c3po.phrases.pairs import read_samples
 from c3po.training.finetune import finetune
+from c3po.training.synthetic.written import read_pairs
 from test_cli import c3po
 
 SOURCE = """#include "book.h"
@@ -84,3 +85,17 @@ def test_tuning_learns_an_idiom_and_keeps_the_rest(tmp_path):
     assert result.code in (f"ledger.Retire(quote, kNow);\n{last}\n" for last in ("n += 2;", "n = n + 2;"))
     with pytest.raises(C3POError, match="already holds a model"):
         finetune(tmp_path / "a.pairs", tmp_path / "model")
+
+
+def test_the_written_pairs_keep_their_code_and_settings(tmp_path):
+    path = tmp_path / "a.pairs"
+    path.write_text(
+        "# a note\nscope: int n;\nconvention: spoc\nwhen 1 ==> case 1:\nscope:\nstop ==> break;\n"
+    )
+    assert [(pair.code, pair.role, pair.convention, pair.scope.names()) for pair in read_pairs(path)] == [
+        ("case 1:", "case", "spoc", ["n"]),
+        ("break;", "statement", "spoc", []),
+    ]
+    path.write_text("convention: none\n")
+    with pytest.raises(C3POError, match="a.pairs:1: there is no convention none"):
+        list(read_pairs(path))

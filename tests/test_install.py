@@ -17,6 +17,12 @@ def test_the_built_wheel_translates_outside_the_checkout(tmp_path):
     )  # the wheel is built from the sdist
     [wheel] = tmp_path.glob("*.whl")
     run(sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "--target", "site", wheel)
+    tables = Path("c3po/training/synthetic")
+    for pattern in ("pairs/*.pairs", "programs/*.programs"):
+        shipped, written = (
+            {path.name for path in (top / tables).glob(pattern)} for top in (tmp_path / "site", ROOT / "core")
+        )
+        assert shipped == written != set()
     installed = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
     assert run(sys.executable, "-c", "import c3po; print(c3po.__file__)", env=installed).startswith(
         str(tmp_path)

@@ -2,7 +2,8 @@
 
 import json
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,18 @@ from c3po.generate.vocabulary import FIRST_INPUTS, FIRST_OUTPUTS, Vocabulary
 
 SHIPPED = Path(__file__).parent / "weights"
 FORMAT = 1
+
+
+@contextmanager
+def loading(folder: Path, part: str) -> Iterator[None]:
+    """Whatever goes wrong in reading a part of a model folder is told in one line."""
+    try:
+        yield
+    except OSError as error:
+        raise C3POError(f"{folder}: cannot read the {part}: {error}") from error
+    except (ValueError, LookupError, TypeError, AttributeError, SafetensorError) as error:
+        cause = " ".join(str(error).split())[:120]
+        raise C3POError(f"{folder}: the {part} is damaged ({type(error).__name__}: {cause})") from error
 
 
 @dataclass
@@ -54,13 +67,8 @@ class Model:
 
     @classmethod
     def load(cls, folder: Path) -> "Model":
-        try:
+        with loading(folder, "model"):
             return cls._load(folder)
-        except OSError as error:
-            raise C3POError(f"{folder}: cannot read the model: {error}") from error
-        except (ValueError, LookupError, TypeError, AttributeError, SafetensorError) as error:
-            cause = " ".join(str(error).split())[:120]
-            raise C3POError(f"{folder}: the model is damaged ({type(error).__name__}: {cause})") from error
 
     @classmethod
     def _load(cls, folder: Path) -> "Model":

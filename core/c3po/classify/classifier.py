@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple, get_args
 
 import numpy as np
-from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
 from c3po.classify.features import file_features, line_features
@@ -14,6 +13,7 @@ from c3po.classify.linear import Weights, probabilities
 from c3po.cpp.scope import Scope
 from c3po.errors import C3POError
 from c3po.files import write_atomically
+from c3po.model import loading
 from c3po.program import Convention
 from c3po.read.text import clean
 
@@ -60,7 +60,7 @@ class Classifier:
 
     @classmethod
     def load(cls, folder: Path) -> "Classifier":
-        try:
+        with loading(folder, "classifier"):
             description = json.loads((folder / "classifier.json").read_bytes())
             if description["format"] != _FORMAT:
                 raise C3POError(f"{folder}: the classifier has another format; upgrade C3PO to read it")
@@ -70,13 +70,6 @@ class Classifier:
                 _checked(tensors["files"], len(CONVENTIONS)),
             )
             return cls(frozenset(description["words"]), lines, files)
-        except OSError as error:
-            raise C3POError(f"{folder}: cannot read the classifier: {error}") from error
-        except (ValueError, LookupError, TypeError, SafetensorError) as error:
-            cause = " ".join(str(error).split())[:120]
-            raise C3POError(
-                f"{folder}: the classifier is damaged ({type(error).__name__}: {cause})"
-            ) from error
 
 
 def _checked(weights: Weights, classes: int) -> Weights:

@@ -15,6 +15,13 @@ HEADER = f"""# Pairs for `c3po train`. Delete those whose comment does not say w
 """
 
 
+class Entry(NamedTuple):
+    setting: str  # empty for a pair
+    comment: str
+    value: str  # of the setting, or the pair's code
+    place: str
+
+
 class Sample(NamedTuple):
     comment: str
     code: str  # on one line
@@ -27,20 +34,30 @@ def written(sample: Sample) -> str:
     return f"\n# {sample.place}\n{scope}\n{sample.comment} {ARROW} {sample.code}\n"
 
 
+def read_entries(path: Path, settings: tuple[str, ...]) -> Iterator[Entry]:
+    """The pairs as they are written, and the lines `NAME: VALUE` that give one of the `settings`."""
+    for number, line in enumerate(map(str.strip, split_lines(read_text(path))), 1):
+        if not line or line.startswith("#"):
+            continue
+        place = f"{path}:{number}"
+        comment, _, code = map(str.strip, line.partition(ARROW))
+        name, colon, value = line.partition(":")
+        if comment and code:
+            yield Entry("", comment, code, place)
+        elif colon and name.lower() in settings:
+            yield Entry(name.lower(), "", value.strip(), place)
+        else:
+            raise C3POError(f"{place}: expected COMMENT {ARROW} CODE, or a {' or '.join(settings)} line")
+
+
 def read_samples(path: Path) -> Iterator[Sample]:
     declarations = ""
-    for number, line in enumerate(map(str.strip, split_lines(read_text(path))), 1):
-        comment, _, code = map(str.strip, line.partition(ARROW))
+    for setting, comment, value, place in read_entries(path, ("scope",)):
         try:
-            if not line or line.startswith("#"):
-                continue
-            if line.lower().startswith("scope:") and not code:
-                declarations = line[len("scope:") :].strip()
-                if declarations:
-                    parse_code(declarations)
-            elif comment and code:
-                yield Sample(comment, parse_code(code)[1].code, declarations, f"{path}:{number}")
-            else:
-                raise C3POError(f"expected COMMENT {ARROW} CODE, or a scope line")
+            code = parse_code(value)[1].code if value else ""
         except C3POError as error:
-            raise C3POError(f"{path}:{number}: {error}") from error
+            raise C3POError(f"{place}: {error}") from error
+        if setting:
+            declarations = value
+        else:
+            yield Sample(comment, code, declarations, place)

@@ -9,6 +9,7 @@ from c3po.cpp.declarations import declare
 from c3po.cpp.scope import Scope
 from c3po.cpp.syntax import parse_line
 from c3po.errors import C3POError
+from c3po.phrases.pairs import read_entries
 from c3po.program import Convention, Role
 from c3po.training.pair import Pair
 
@@ -24,17 +25,16 @@ def written_pairs(development: bool) -> list[Pair]:
 def read_pairs(path: Path) -> Iterator[Pair]:
     scope = Scope()
     convention: Convention = "plain"
-    for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
-        if line.startswith("scope:"):
+    for setting, text, value, place in read_entries(path, ("scope", "convention")):
+        if not setting:
+            yield Pair(text, value, _role(value), convention, scope)
+        elif setting == "scope":
             scope = Scope()
-            declare(line.removeprefix("scope:"), scope)
-        elif line.removeprefix("convention: ") in get_args(Convention):
-            convention = cast(Convention, line.removeprefix("convention: "))
-        elif " ==> " in line:
-            text, code = (part.strip() for part in line.split(" ==> "))
-            yield Pair(text, code, _role(code), convention, scope)
-        elif line.strip() and not line.startswith("#"):
-            raise C3POError(f"{path.name}:{number}: expected a scope, a convention or TEXT ==> CODE")
+            declare(value, scope)
+        elif value in get_args(Convention):
+            convention = cast(Convention, value)
+        else:
+            raise C3POError(f"{place}: there is no convention {value}")
 
 
 def _role(code: str) -> Role:
