@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from c3po.commands.out_dir import OutDir
+from c3po.commands.out_dir import RECORD, OutDir
 from c3po.errors import C3POError
 
 
@@ -84,3 +84,24 @@ def test_out_dir_overwrites_only_what_it_wrote(tmp_path):
         OutDir(target.parent, [source, tmp_path / "b.txt"], False)
     with pytest.raises(C3POError, match="would replace an input"):
         OutDir(target.parent, [target], True)
+
+
+@pytest.mark.parametrize("name", ["a.cpp", RECORD])
+@pytest.mark.parametrize("force", [False, True])
+def test_out_dir_writes_through_no_link(tmp_path, name, force):
+    source, other = tmp_path / "a.txt", tmp_path / "other"
+    other.write_text("mine")
+    early = OutDir(tmp_path, [source], force)
+    (tmp_path / name).symlink_to(other)
+    with pytest.raises(C3POError, match=f"{name}: is a link"):
+        OutDir(tmp_path, [source], force)
+    with pytest.raises(C3POError, match=f"{name}: is a link"):
+        early.write(source, "code")
+    assert other.read_text() == "mine"
+
+
+def test_the_command_says_how_to_overwrite(tmp_path):
+    for name in ("a.txt", "a.cpp"):
+        (tmp_path / name).write_text("print 1\n")
+    result = c3po("translate", "a.txt", "--out-dir", ".", folder=tmp_path)
+    assert result.stderr == "a.cpp: not written by c3po; --force overwrites it\n"

@@ -4,12 +4,13 @@ import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
+from functools import cache
 from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from c3po.commands.out_dir import RECORD, OutDir
+from c3po.commands.out_dir import OutDir
 from c3po.errors import C3POError
 from c3po.program import Translation
 from c3po.project.settings import Project
@@ -52,9 +53,6 @@ async def save_cpp(ls: Server, *uris: str) -> dict[str, Any]:
         if not (path := snapshot.document.path):
             raise C3POError("save the pseudocode first, so that the C++ has a place")
         target = path.with_name(f"{path.stem}.cpp")
-        # A link that came with the workspace could point at any file of the user's.
-        if link := next((each for each in (target, path.with_name(RECORD)) if each.is_symlink()), None):
-            raise C3POError(f"{link}: is a link; move or delete it first")
         folder = OutDir(path.parent, [path], force=False)
         compiles = ls.options.trusted and ls.options.budget
         translation = await (translations.build if compiles else translations.draft)(ls, snapshot, project)
@@ -92,8 +90,7 @@ def _refusals() -> Iterator[None]:
         yield
     except C3POError as error:
         place = "" if error.line is None else f"line {error.line + 1}: "
-        text = str(error).replace("--force overwrites it", "move or delete it first")
-        raise JsonRpcException(place + text, types.LSPErrorCodes.RequestFailed) from None
+        raise JsonRpcException(place + str(error), types.LSPErrorCodes.RequestFailed) from None
     except OSError as error:
         raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed) from None
 
@@ -109,9 +106,11 @@ def _progress(
     bars, request = ls.work_done_progress, asyncio.current_task()
     assert request
 
+    @cache  # a search reports the same count many times
     def report(runs: int, budget: int) -> None:
         text = f"{runs} of at most {budget} compiler runs"
-        bars.report(token, types.WorkDoneProgressReport(message=text, percentage=100 * runs // budget))
+        if runs:
+            bars.report(token, types.WorkDoneProgressReport(message=text, percentage=100 * runs // budget))
 
     bars.begin(token, types.WorkDoneProgressBegin(title, cancellable=True, percentage=0))
     bars.tokens[token].add_done_callback(lambda _: request.cancel())

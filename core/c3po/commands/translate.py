@@ -74,7 +74,7 @@ def translate(
     _check_tests(tests, budget)
     texts = [_read(file) for file in files]
     projects = [project_of(file) for file in files]
-    folder = OutDir(out_dir, list(files), force) if out_dir else None
+    folder = OutDir(out_dir, list(files), force, "--force overwrites it") if out_dir else None
     translator = load_translator(model, device)
 
     from c3po.choose.search import UNCHECKED
