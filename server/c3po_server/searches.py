@@ -29,7 +29,12 @@ class Searches:
         self._closed = False
 
     async def run(
-        self, drafter: "Drafter", budget: int, tests: Path | None, progress: "Progress"
+        self,
+        drafter: "Drafter",
+        wide: Callable[[], Translation],
+        budget: int,
+        tests: Path | None,
+        progress: "Progress",
     ) -> Translation:
         """Cancelling this ends the compiler or program that is running. `progress` is called on the loop."""
         loop, cancelled = asyncio.get_running_loop(), Event()
@@ -48,7 +53,7 @@ class Searches:
         def job() -> Translation:
             from c3po.choose.search import search  # slow, like all that translates
 
-            return search(draft, budget, read_tests(tests) if tests else None, report)
+            return search(draft, budget, read_tests(tests) if tests else None, report, wide=wide)
 
         try:
             return await loop.run_in_executor(self._executor, self._supervise, job, is_stopped)

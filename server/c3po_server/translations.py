@@ -70,8 +70,12 @@ async def build(
     def on_worker(pins: Mapping[Line, str]) -> Translation:
         return _present(ls.worker.submit(lambda _: drafter(pins)).result())
 
+    def wide() -> Translation:
+        job = ls.worker.submit(lambda translator: translator.drafter(text, project=project, wide=True)({}))
+        return _present(job.result())
+
     budget = ls.options.search_budget if tests else ls.options.budget
-    translation = await ls.searches.run(on_worker, max(budget, 1), tests, progress)
+    translation = await ls.searches.run(on_worker, wide, max(budget, 1), tests, progress)
     _remember(ls, snapshot, _Known(source, translation, is_built=True))
     return translation
 
