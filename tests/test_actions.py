@@ -198,6 +198,7 @@ def test_ordinary_completion(client, before, typed, after):
     cursor = editor.after(before)
     [item] = editor.completions(cursor)
     assert item.get("filterText") == typed
+    assert item["kind"] == 1  # Text: Helix would indent a Snippet twice
     assert item["textEdit"]["range"] == {"start": cursor | {"character": 4}, "end": cursor}
     editor.complete(item)
     assert editor.text == f"#include <iostream>\n\nvoid f(int n) {{\n    {after}\n}}\n"
@@ -219,6 +220,16 @@ def test_the_setting_switches_completions_off_and_leaves_the_actions(client):
     answers = editor.inline(cursor), editor.completions(cursor), bool(editor.actions(cursor))
     client.configure(ghostText=True)
     assert answers == ([], [], True)
+
+
+def test_accepting_a_declaration_braces_its_case_and_is_remembered(vscode):
+    editor = Editor(vscode, main("switch (n) {\ncase 1:\n    // read m\ndefault:\n    break;\n}"))
+    [item] = editor.inline(editor.after("read m"), INVOKED)
+    editor.apply([item])
+    editor.run(item["command"])
+    assert "case 1: {\n" in editor.text and ">> m;\n    }\n    default:" in editor.text
+    editor.type("read m", "read n")
+    assert "replacing" in editor.choose("read n")
 
 
 def test_whole_file(client):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from c3po.cpp.expressions import type_of
 from c3po.cpp.types import spell
-from c3po.read.context import scope_at
+from c3po.read.context import Scopes, scope_at
 
 
 def scope_of(source, path=None):
@@ -176,3 +176,37 @@ WORDS = "int x f struct typedef enum namespace template auto else do # { } ( ) [
 @given(st.lists(st.sampled_from([*WORDS.split(), "\n", "\n    "]), max_size=25), st.integers(0, 5))
 def test_any_text_has_a_scope(words, line):
     assert scope_at("long first;\n" + " ".join(words), line + 1).lookup("first").name == "long"
+
+
+def test_one_walk_sees_what_a_fresh_reading_sees(tmp_path):
+    (tmp_path / "late.h").write_text("long late;\n")
+    source = """int a;
+namespace n {
+struct P {
+    int get() {
+        return x;
+    }
+    int x;
+};
+#include "late.h"
+void f(P p) {
+    for (int i = 0; i < 3; i++)
+        a += i;
+    if (a) {
+        char c;
+        c++;
+    } else {
+        call([&](int k) {
+            a = k;
+        });
+    }
+    double d;
+}
+}
+int b;
+"""
+    path = tmp_path / "a.cpp"
+    scopes = Scopes(source, path)
+    for line in range(source.count("\n") + 1):
+        walked, fresh = scopes.at(line), scope_at(source, line, path)
+        assert (set(walked.names()), walked.returns) == (set(fresh.names()), fresh.returns)

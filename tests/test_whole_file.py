@@ -1,8 +1,11 @@
+from unittest import mock
+
 import pytest
 
-from c3po.editing import Document, apply
+from c3po.editing import Document, apply, suggest
 from c3po.editing.describing import summary
 from c3po.editing.whole_file import translate_file
+from c3po.read import context
 from c3po.translator import Translator
 
 MACROS = """\
@@ -85,3 +88,26 @@ def test_doubt_is_marked_and_no_pseudocode_is_lost(translator):
         summary(found)
         == "translated 2 lines. Check 1 line marked 'c3po: check'. 1 line could not be translated."
     )
+
+
+def test_a_head_declares_into_the_braces_that_follow_it(translator):
+    text = "void f() {\n  // for i from 1 to 3\n  {\n    f();\n    // read i\n  }\n}\n"
+    found = suggest(translator, Document(text), 1, 4)
+    assert found.code.startswith("for (int i = 1;") and found.code.endswith(")\nstd::cin >> i;")
+
+
+@pytest.mark.parametrize(
+    ("frame", "part"),
+    [
+        ("namespace a {\n%s}\n", "void f%d(int n) {\n  read n\n}\n"),
+        ("void f(int n) {\n%s}\n", "  int v%d;\n  read n\n"),
+    ],
+)
+def test_the_file_is_read_a_fixed_number_of_times(translator, frame, part):
+    def declarations_read(size):
+        text = frame % "".join(part % number for number in range(size))
+        with mock.patch.object(context, "declare", wraps=context.declare) as declare:
+            assert translated(translator, text).count("std::cin >> n;") == size
+        return declare.call_count
+
+    assert declarations_read(60) <= 4.2 * declarations_read(15)

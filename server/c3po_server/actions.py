@@ -89,9 +89,10 @@ async def completion(ls: Server, params: types.CompletionParams) -> types.Comple
 
 @server.command(convert.ACCEPTED)
 async def accepted(ls: Server, uri: str, line: int, code: str, pseudocode: str) -> None:
-    snapshot = ls.protocol.snapshots.get(uri)
-    if snapshot and (edits := after_accepting(snapshot.document, line, code, pseudocode)):
-        await _apply(ls, snapshot, edits, "Accept the translation")
+    target = _target(ls, uri)
+    if target and (edits := after_accepting(target.document, line, code, pseudocode)):
+        target.snapshot.memory.expect(target.document, edits, ())
+        await _apply(ls, target.snapshot, edits, "Accept the translation")
 
 
 @server.command(convert.TRANSLATE_FILE)

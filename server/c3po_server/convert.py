@@ -118,25 +118,25 @@ def inline_item(snapshot: Snapshot, suggestion: Suggestion, appends: bool) -> ty
         insert_text=edit.text,
         filter_text=document.lines[line][edit.start.column : edit.end.column] or None,
         range=snapshot.range(edit.start, edit.end),
-        command=command if pseudocode or suggestion.headers else None,
+        command=command if pseudocode or suggestion.edits[:-1] else None,
     )
 
 
 def completion_item(snapshot: Snapshot, suggestion: Suggestion, cursor: Position) -> types.CompletionItem:
     """Editors match an item's filter against what it replaces, so it replaces even a comment's text."""
-    document, (*includes, edit) = snapshot.document, suggestion.edits
+    document, (*others, edit) = snapshot.document, suggestion.edits
     indent = document.start(cursor.line).column + len(document.indent(cursor.line))
     start = min(edit.start, Position(cursor.line, indent))
     row = document.lines[cursor.line]
     [change] = snapshot.text_edits([Edit(start, edit.end, row[start.column : edit.start.column] + edit.text)])
     return types.CompletionItem(
         label=shortened(suggestion.code),
-        kind=types.CompletionItemKind.Snippet,
+        kind=types.CompletionItemKind.Text,  # Helix indents the lines of a Snippet a second time
         detail="C3PO",
         documentation=types.MarkupContent(types.MarkupKind.Markdown, markdown(suggestion)),
         filter_text=row[start.column : cursor.column] or None,
         insert_text_format=types.InsertTextFormat.PlainText,
         insert_text_mode=types.InsertTextMode.AsIs,
         text_edit=change,
-        additional_text_edits=snapshot.text_edits(includes),
+        additional_text_edits=snapshot.text_edits(others),
     )

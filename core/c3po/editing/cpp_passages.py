@@ -25,7 +25,7 @@ from c3po.editing.cues import (
 from c3po.editing.document import Document, Earlier, Position
 from c3po.editing.passage import Passage, read_rows
 from c3po.program import Line, Message, walk
-from c3po.read.context import scope_at
+from c3po.read.context import Scopes
 from c3po.read.rows import mask
 from c3po.read.text import clean
 
@@ -33,12 +33,14 @@ if TYPE_CHECKING:
     from c3po.translator import Translator
 
 
-def cpp_passages(translator: "Translator", document: Document, first: int, last: int) -> list[Passage]:
-    """The bare pseudocode among the lines, or else their comments."""
+def cpp_passages(
+    translator: "Translator", document: Document, first: int, last: int, scopes: Scopes | None = None
+) -> list[Passage]:
+    """The bare pseudocode among the lines, or else their comments. All have the scope at `first`."""
     selected = range(first, last + 1)
     if not any(document.comment(line) or may_be_pseudocode(document, line) for line in selected):
         return []
-    scope = scope_at(document.text, first, document.path)
+    scope = (scopes or Scopes(document.text, document.path)).at(first)
     is_bare = cache(lambda line: is_pseudocode(translator, document, line, scope))
     passages = list(_bare_passages(document, selected, scope, is_bare))
     for passage in passages:
@@ -46,10 +48,8 @@ def cpp_passages(translator: "Translator", document: Document, first: int, last:
             passage.convention = translator.classifier.convention(texts)
     is_asked = cache(lambda line: is_request(translator, document, line, scope))
     passages = passages or list(_comment_passages(document, selected, scope, is_asked))
-    for passage in passages:
-        if passage.first != first:
-            passage.scope = scope_at(document.text, passage.first, document.path)
-    return passages
+    # The reader takes some rows, such as `#if`, for comments or for mere marks of layout.
+    return [passage for passage in passages if any(line.text for line in walk(passage.lines))]
 
 
 def _width(text: str) -> int:
@@ -143,8 +143,6 @@ def _comment_passages(
         lines, messages = read_rows(
             [document.indent(n) + row for n, row in zip(run, rows, strict=True)], first
         )
-        if not lines:
-            continue
         passage = Passage(first, done, lines, scope, is_comment=True, remarks=remarks, messages=messages)
         is_head = len(lines) == 1 and not lines[0].body and opens_block(document, lines[0].text)
         if earlier and (again := _in_place_of(document, passage, earlier, is_head)):

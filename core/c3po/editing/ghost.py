@@ -3,9 +3,8 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from c3po.editing.cues import (
-    code_of,
-)
+from c3po.editing.cases import brace_edits, unbraced_case
+from c3po.editing.cues import code_of
 from c3po.editing.document import Document, Edit, Position
 from c3po.editing.includes import include_edits
 from c3po.editing.passage import Passage
@@ -50,11 +49,13 @@ def ghost_text(
 
 
 def after_accepting(document: Document, line: int, code: str, pseudocode: str) -> list[Edit]:
-    """What ghost text cannot do itself: add includes, and remove the bare `pseudocode` above it."""
+    """What ghost text cannot do itself: add includes and braces, and remove the bare `pseudocode`."""
     start = line + bool(pseudocode)
     if code.partition("\n")[0].strip() not in [row.strip() for row in document.lines[start : line + 2]]:
         return []  # the text has changed since
     edits = include_edits(document, missing(code, document.text), line) if document.language == "cpp" else []
+    if case := unbraced_case(document, start, code):
+        edits += brace_edits(document, case)
     if pseudocode and document.content(line) == pseudocode:
         edits.append(Edit(document.start(line), Position(start, 0), ""))
     return edits

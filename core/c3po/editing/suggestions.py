@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 from c3po.cpp.syntax import parse_line
 from c3po.cpp.types import is_known, spell
+from c3po.editing.cases import with_braces
 from c3po.editing.cpp_passages import cpp_passages
 from c3po.editing.document import Document, Earlier, Edit, apply
 from c3po.editing.follows import code_follows
@@ -17,7 +18,7 @@ from c3po.editing.pseudo_passages import pseudo_passages
 from c3po.editing.writing import Draft, Written, write
 from c3po.errors import C3POError
 from c3po.program import Candidate, Message, Statement
-from c3po.read.context import scope_at
+from c3po.read.context import Scopes, scope_at
 from c3po.read.layout import MAX_TEXT
 from c3po.render.includes import missing
 
@@ -39,7 +40,7 @@ Effect = Literal[
 
 @dataclass(frozen=True)
 class Suggestion:
-    edits: tuple[Edit, ...]  # the includes, then the code
+    edits: tuple[Edit, ...]  # the includes, the braces of cases, then the code
     code: str
     lines: range  # of the pseudocode
     statements: tuple[Statement, ...]  # one for each line of pseudocode
@@ -86,14 +87,18 @@ def suggest(
     """Translate the pseudocode on some lines. A preview runs no formatter, and builds no alternatives."""
     passages = find_passages(translator, document, first_line, last_line)
 
-    def is_needed(draft: Draft) -> bool:
-        passage = draft.passage
-        return len(passages) == 1 or not passage.is_comment or not _is_repeated(document, draft)
+    def written_of(draft: Draft) -> Written | None:
+        is_needed = len(passages) == 1 or not draft.passage.is_comment or not _is_repeated(document, draft)
+        return write(document, draft, formatted=not preview) if is_needed else None
 
-    drafts = list(drafts_of(translator, document, passages, is_needed))
+    is_walked = document.language == "cpp" and len(passages) > 1
+    drafts, written = write_all(translator, document, passages, written_of, is_walked)
+    if is_walked and len(drafts) == 1:  # its alternatives need a scope that the walk has not moved on from
+        drafts, written = write_all(
+            translator, document, [_in_scope(document, drafts[0].passage)], written_of
+        )
     if not drafts:
         return None
-    written = [write(document, draft, formatted=not preview) for draft in drafts]
     suggestion = assemble(document, drafts, written)
     if preview:
         return suggestion
@@ -123,8 +128,16 @@ def find_passages(translator: "Translator", document: Document, first: int, last
     last = min(last, len(document.lines) - 1)
     if not any(map(document.content, range(first, last + 1))):
         return []
-    find = pseudo_passages if document.language == "pseudo" else cpp_passages
-    return find(translator, document, first, last)
+    if document.language == "pseudo":
+        return pseudo_passages(translator, document, first, last)
+    passages = cpp_passages(translator, document, first, last)
+    if len(passages) == 1 and passages[0].first != first:
+        return [_in_scope(document, passages[0])]
+    return passages
+
+
+def _in_scope(document: Document, passage: Passage) -> Passage:
+    return replace(passage, scope=scope_at(document.text, passage.first, document.path))
 
 
 def draft_of(translator: "Translator", document: Document, passage: Passage) -> Draft | None:
@@ -134,7 +147,12 @@ def draft_of(translator: "Translator", document: Document, passage: Passage) -> 
     )
     # The body of a comment that has no translation is not written either.
     written = draft.statements if passage.is_comment else draft.translated
-    return draft if any(each.code for each in written) else None
+    return draft if any(_says_something(each.code) for each in written) else None
+
+
+def _says_something(code: str) -> bool:
+    """An empty statement is not rendered, so the edit would only delete the user's line."""
+    return bool(code.strip("; "))
 
 
 def rivals(statement: Statement) -> list[Candidate]:
@@ -148,7 +166,7 @@ def rivals(statement: Statement) -> list[Candidate]:
         other
         for other in others
         if other.score >= floor and len(other.faults) <= len(chosen.faults)
-        if not needs_head or parse_line(other.code).is_head
+        if parse_line(other.code).is_head or not needs_head and _says_something(other.code)
     ][:_ALTERNATIVES]
 
 
@@ -158,8 +176,11 @@ def assemble(document: Document, drafts: list[Draft], written: list[Written]) ->
     headers = missing(new_code, document.text) if document.language == "cpp" else []
     lines = range(drafts[0].passage.first, drafts[-1].passage.last + 1)
     types = (item for draft in drafts for item in draft.inference.types.items())
+    edits = with_braces(
+        document, [each.case for each in written if each.case], [each.edit for each in written]
+    )
     return Suggestion(
-        edits=(*include_edits(document, headers, lines.start), *(each.edit for each in written)),
+        edits=(*include_edits(document, headers, lines.start), *edits),
         code=code,
         lines=lines,
         statements=tuple(each for draft in drafts for each in draft.translated),
@@ -170,20 +191,29 @@ def assemble(document: Document, drafts: list[Draft], written: list[Written]) ->
     )
 
 
-def drafts_of(
-    translator: "Translator", document: Document, passages: list[Passage], is_needed: Callable[[Draft], bool]
-) -> Iterator[Draft]:
-    """The needed drafts of passages, each of which sees what those above it will declare."""
-    edits: list[Edit] = []
+def write_all(
+    translator: "Translator",
+    document: Document,
+    passages: list[Passage],
+    written_of: Callable[[Draft], Written | None],
+    is_walked: bool = False,
+) -> tuple[list[Draft], list[Written]]:
+    """The passages that get code. In a walk down a C++ file, each sees what those above it will declare."""
+    scopes = Scopes(document.text, document.path) if is_walked else None
+    drafts, writings = [], []
     for passage in passages:
-        if edits and document.language == "cpp":
-            line = passage.first + sum(edit.growth for edit in edits)
-            passage = replace(passage, scope=scope_at(apply(document.text, edits), line, document.path))
-        draft = draft_of(translator, document, passage)
-        if draft and is_needed(draft):
-            if passage.first < passages[-1].first:
-                edits.append(write(document, draft, formatted=False).edit)
-            yield draft
+        draft = draft_of(
+            translator, document, replace(passage, scope=scopes.at(passage.first)) if scopes else passage
+        )
+        if not draft or not (written := written_of(draft)):
+            continue
+        drafts.append(draft)
+        writings.append(written)
+        if scopes and written.case:
+            scopes.brace(written.case.stop)
+        if scopes:
+            scopes.rewrite(written.code, written.edit.end.line + 1, passage.has_braces)
+    return drafts, writings
 
 
 def _is_repeated(document: Document, draft: Draft) -> bool:

@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
 from typing import TYPE_CHECKING
 
 from c3po.editing.cpp_passages import cpp_passages
 from c3po.editing.cues import code_of, is_annotation, is_unfinished
 from c3po.editing.document import Document, Edit
 from c3po.editing.passage import Passage
-from c3po.editing.suggestions import Suggestion, assemble, check_size, drafts_of
+from c3po.editing.suggestions import Suggestion, assemble, check_size, write_all
 from c3po.editing.unasked import can_stand, is_good, is_wanted
-from c3po.editing.writing import Draft, write
+from c3po.editing.writing import Draft, Written, write
 from c3po.program import walk
+from c3po.read.context import Scopes
 from c3po.render.names import code_only
 
 if TYPE_CHECKING:
@@ -26,13 +26,21 @@ def translate_file(translator: "Translator", document: Document) -> Suggestion |
     check_size(document)
     if document.language == "pseudo":
         return _program(translator, document)
+    strays = []
+
+    def written_of(draft: Draft) -> Written | None:
+        if not _is_needed(document, draft):
+            return None
+        if _has_a_place(document, draft):
+            return write(document, draft, formatted=True, marked=True)
+        strays.append(draft)
+        return None
+
     passages = list(_passages(translator, document))
-    drafts = list(drafts_of(translator, document, passages, partial(_is_needed, document)))
-    placed = [draft for draft in drafts if _has_a_place(document, draft)]
-    if len(placed) < len(drafts) and not _STATEMENT.search(code_only(document.text)):
+    drafts, written = write_all(translator, document, passages, written_of, is_walked=True)
+    if strays and not _STATEMENT.search(code_only(document.text)):
         return _program(translator, document)
-    written = [write(document, draft, formatted=True, marked=True) for draft in placed]
-    return assemble(document, placed, written) if placed else None
+    return assemble(document, drafts, written) if drafts else None
 
 
 def _is_needed(document: Document, draft: Draft) -> bool:
@@ -60,11 +68,12 @@ def _program(translator: "Translator", document: Document) -> Suggestion | None:
 
 def _passages(translator: "Translator", document: Document) -> Iterator[Passage]:
     """Bare pseudocode, and the comments that would get ghost text."""
-    done = -1
+    done, scopes = -1, Scopes(document.text, document.path)
     for run in _runs(document):
         if (first := max(run.start, done + 1)) < run.stop:
-            found = cpp_passages(translator, document, first, run[-1])
+            found = cpp_passages(translator, document, first, run[-1], scopes)
             for passage in found:
+                passage.scope = scopes.at(max(first, passage.first))
                 is_new = passage.first > done and not (passage.replaces or passage.body)
                 if is_new and (
                     _is_plainly_bare(document, passage) or is_wanted(translator, document, passage)

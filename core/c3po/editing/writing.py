@@ -5,6 +5,7 @@ from textwrap import dedent
 
 from c3po.choose.completion import complete_snippet
 from c3po.choose.inference import Inference
+from c3po.editing.cases import Case, unbraced_case
 from c3po.editing.cues import code_of, is_under_bare_head, split_braces
 from c3po.editing.document import Document, Earlier, Edit, Position
 from c3po.editing.kept import has_placeholder, placeholder, restore, set_aside
@@ -47,6 +48,7 @@ class Written:
     new_code: str  # without the user's own lines
     messages: list[Message]
     earlier: Earlier  # how it is to be remembered; its comments are none if the code stands under none
+    case: Case | None  # which needs braces because of it
 
 
 def write(document: Document, draft: Draft, formatted: bool, *, marked: bool = False) -> Written:
@@ -79,7 +81,8 @@ def write(document: Document, draft: Draft, formatted: bool, *, marked: bool = F
         notes.append(Message(passage.last, "the statement below would no longer be the body of its head"))
     comments = range(passage.first, passage.last + 1) if passage.is_comment else range(0)
     earlier = Earlier(comments, new_code * is_whole, _head(draft, new_code) * (not passage.prefix))
-    return Written(edit, dedent("\n".join(rows)), new_code, [*passage.messages, *notes], earlier)
+    case = unbraced_case(document, passage.first, new_code)
+    return Written(edit, dedent("\n".join(rows)), new_code, [*passage.messages, *notes], earlier, case)
 
 
 def would_steal_body(document: Document, passage: Passage) -> bool:

@@ -14,7 +14,7 @@ from c3po.editing.lessons import lesson_at
 from c3po.errors import C3POError
 from c3po.phrases.pairs import ARROW, Sample
 from c3po.phrases.patterns import parse_code
-from c3po.read.context import scope_at
+from c3po.read.context import Scopes
 from c3po.read.tokens import tokenise
 
 _SUFFIXES = (".cpp", ".cc", ".cxx", ".c++", ".h", ".hpp", ".hh", ".hxx", ".inl", ".ipp")
@@ -31,13 +31,13 @@ def sources(folder: Path) -> Iterator[Path]:
 
 
 def samples(text: str, path: Path) -> Iterator[Sample]:
-    document = Document(text, path)
+    document, scopes = Document(text, path), Scopes(text, path)
     for line in range(1, len(document.lines)):
         is_alone = document.comment(line) is not None and document.comment(line - 1) is None
         lesson = lesson_at(document, line, line) if is_alone else None
         if lesson is None or not _is_wording(comment := lesson.pseudocode):
             continue
-        scope = scope_at(text, line, path)
+        scope = scopes.at(line)
         code = _with_following(document, line + 2 + lesson.code.count("\n"), comment, lesson.code)
         if scope.returns is not None and len(lex(code)) <= _MOST_TOKENS:
             names = [word for token in tokenise(comment, scope) if token.match for word in lex(token.text)]

@@ -1,6 +1,7 @@
 """The scope at a line of a real C++ file, which may be half-typed and hold bare pseudocode."""
 
 import re
+from bisect import bisect_left
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -29,23 +30,67 @@ class _Header(NamedTuple):
 
 def scope_at(source: str, line: int, path: Path | None = None) -> Scope:
     """What is visible at the start of the zero-based `line`. `path` locates the file's own headers."""
-    reader = _Reader(source)
-    cursor = reader.outline.first_on(line)
-    headers: list[_Header] = []
-    if path:
-        _collect(_includes(reader.words[:cursor]), path, set(), headers)
-    return reader.read(_scope_of(tuple(headers)).child(), cursor)
+    return Scopes(source, path).at(line)
 
 
-def _includes(words: list[str]) -> tuple[str, ...]:
-    return tuple(match[1] for word in words if word[0] == "#" and (match := _INCLUDE.match(word)))
+class Scopes:
+    """The scopes of many lines in one walk down a file. A scope holds only until the next is asked for."""
+
+    def __init__(self, source: str, path: Path | None = None) -> None:
+        self._reader = _Reader(source)
+        self._path = path
+        self._root = Scope()
+        self._includes = _includes(self._reader.words)
+        self._included = 0  # how many of them the walk has passed
+        self._cursor = 0
+        self._braced: list[tuple[int, int, Scope]] = []  # a closing token, its block, and the scope outside
+
+    def at(self, line: int) -> Scope:
+        """What is visible at the start of `line`, which is not above the line asked for before."""
+        reader = self._reader
+        self._cursor = cursor = reader.outline.first_on(line)
+        included = bisect_left(self._includes, (cursor, ""))
+        if self._path and included > self._included:
+            headers: list[_Header] = []
+            _collect(self._includes[:included], self._path, set(), headers)
+            self._root.parent, self._included = _scope_of(tuple(headers)), included
+        while self._braced and self._braced[-1][0] < cursor:
+            closer, block, outside = self._braced.pop()
+            reader.reached[block] = closer, outside
+        return reader.read(self._root, cursor)
+
+    def brace(self, stop: int) -> None:
+        """Go on as if a block opened at the last line asked for, and closed above the line `stop`."""
+        reader = self._reader
+        closer, (start, scope) = reader.outline.first_on(stop), reader.reached[reader.innermost]
+        if not self._braced or self._braced[-1][0] != closer:
+            self._braced.append((closer, reader.innermost, scope))
+            reader.reached[reader.innermost] = start, scope.child()
+
+    def rewrite(self, code: str, stop: int, is_head: bool) -> None:
+        """Go on as if `code` stood from the last line asked for up to `stop`, or headed the next braces."""
+        reader = self._reader
+        scope = reader.reached[reader.innermost][1]
+        written = _Reader(code + "\n{" * is_head)
+        inner = written.read(scope, len(written.words) if is_head else None)
+        if is_head:
+            with suppress(ValueError):  # the braces may be in a part that is switched off
+                reader.entered[reader.words.index("{", self._cursor)] = inner
+        elif (after := reader.outline.first_on(stop)) > self._cursor:
+            reader.reached[reader.innermost] = after, scope
+
+
+def _includes(words: list[str]) -> list[tuple[int, str]]:
+    """The token and the name of each of the file's own headers."""
+    directives = ((at, _INCLUDE.match(word)) for at, word in enumerate(words) if word[0] == "#")
+    return [(at, match[1]) for at, match in directives if match]
 
 
 def _collect(
-    names: tuple[str, ...], includer: Path, seen: set[Path | tuple[Path, str]], headers: list[_Header]
+    names: list[tuple[int, str]], includer: Path, seen: set[Path | tuple[Path, str]], headers: list[_Header]
 ) -> None:
     """Add the named headers to `headers`, each after those that it includes."""
-    for name in names:
+    for _, name in names:
         request = (includer.parent, name)
         if request in seen or len(seen) >= 4 * MAX_HEADERS or len(headers) >= MAX_HEADERS:
             continue
@@ -67,7 +112,7 @@ def _locate(name: str, includer: Path) -> _Header | None:
 
 
 @lru_cache(maxsize=2 * MAX_HEADERS)
-def _read_header(header: _Header) -> tuple["_Reader", tuple[str, ...]]:
+def _read_header(header: _Header) -> tuple["_Reader", list[tuple[int, str]]]:
     try:
         reader = _Reader(header.path.read_text(encoding="utf-8", errors="replace"))
     except OSError:
@@ -89,6 +134,10 @@ class _Reader:
     def __init__(self, source: str) -> None:
         self.outline = outline("\n".join(split_lines(source.removeprefix("\ufeff"))))
         self.words = self.outline.words
+        # What earlier cursors have read, so that a later one goes on from there.
+        self.reached: dict[int, tuple[int, Scope]] = {}  # by a block's first token: the next one to read
+        self.entered: dict[int, Scope] = {}  # by `{`
+        self.innermost = 0  # the block of the last cursor
 
     def read(self, scope: Scope, cursor: int | None) -> Scope:
         """Declare what precedes the token `cursor`, or everything, and return the scope there."""
@@ -97,13 +146,20 @@ class _Reader:
         return scope
 
     def _block(self, start: int, stop: int, scope: Scope, cursor: int | None) -> Scope:
-        for span in self.outline.statements(start, stop):
-            if cursor is not None and cursor <= span.start:
+        if cursor is None:
+            for span in self.outline.statements(start, stop):
+                self._statement(span, scope)
+            return scope
+        self.innermost = start
+        unread, scope = self.reached.setdefault(start, (start, scope))
+        for span in self.outline.statements(unread, stop):
+            if cursor <= span.start:
                 break
             is_closed = self.words[span[-1]] in (";", "}") and self._brace_around(span, span.stop) is None
-            if cursor is not None and (cursor < span.stop or (cursor == span.stop and not is_closed)):
+            if cursor < span.stop or (cursor == span.stop and not is_closed):
                 return self._around(span, scope, cursor)
             self._statement(span, scope)
+            self.reached[start] = span.stop, scope
         return scope
 
     def _brace_around(self, span: range, cursor: int) -> int | None:
@@ -122,11 +178,12 @@ class _Reader:
         if brace is None:  # perhaps after a head whose body has no braces
             head = self._finished(range(span.start, cursor), scope, is_head=True)
             return declare(head, scope) if head and parse_line(head).is_head else scope
-        inner = self._enter(span, brace, scope)
         stop = self._end_of(brace)
-        if inner.record and "namespace" not in self.words[span.start : brace]:
-            self._block(brace + 1, stop, inner, None)  # a method sees the members below it too
-        return self._block(brace + 1, stop, inner, cursor)
+        if brace not in self.entered:
+            inner = self.entered[brace] = self._enter(span, brace, scope)
+            if inner.record and "namespace" not in self.words[span.start : brace]:
+                self._block(brace + 1, stop, inner, None)  # a method sees the members below it too
+        return self._block(brace + 1, stop, self.entered[brace], cursor)
 
     def _end_of(self, brace: int) -> int:
         closer = self.outline.closers[brace]
