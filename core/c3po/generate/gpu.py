@@ -13,7 +13,7 @@ from c3po.generate.network import Memory, Network
 def load_network(config: Config, weights: Mapping[str, Array]) -> Network:
     network = Network(config)
     network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
-    return network
+    return network.eval()
 
 
 class TorchEngine:

@@ -12,6 +12,7 @@ from torch.nn import functional as F
 from c3po.generate.config import NEVER, Config
 from c3po.generate.vocabulary import COPY, END
 
+_DROPOUT = 0.1
 _REACH = 12  # positions further apart than this share one attention bias
 
 
@@ -28,6 +29,11 @@ class Memory(NamedTuple):
 
 def _linear(inputs: int, outputs: int) -> nn.Linear:
     return nn.Linear(inputs, outputs, bias=False)
+
+
+def _added(x: Tensor, change: Tensor, is_training: bool) -> Tensor:
+    """The residual sum. Dropout matters because people's lines are few, and each is seen many times."""
+    return x + (F.dropout(change, _DROPOUT) if is_training else change)
 
 
 def _norm(x: Tensor) -> Tensor:
@@ -59,7 +65,7 @@ class Layer(nn.Module):
             cache = torch.cat([past, cache], 3)
         keys, values = cache[0], cache[1]
         seen = F.scaled_dot_product_attention(query[0], keys, values, bias, scale=self.head_width**-0.5)
-        return x + F.linear(seen.transpose(1, 2).flatten(2), self.mix_out.weight), cache
+        return _added(x, F.linear(seen.transpose(1, 2).flatten(2), self.mix_out.weight), self.training), cache
 
     def look(self, x: Tensor, keys: Tensor, values: Tensor, padding: Tensor) -> Tensor:
         query = (
@@ -70,10 +76,12 @@ class Layer(nn.Module):
         seen = F.scaled_dot_product_attention(
             query, keys, values, padding[:, None], scale=self.head_width**-0.5
         )
-        return x + F.linear(seen.transpose(1, 2).flatten(2), self.cross_out.weight)
+        return _added(x, F.linear(seen.transpose(1, 2).flatten(2), self.cross_out.weight), self.training)
 
     def think(self, x: Tensor) -> Tensor:
-        return x + F.linear(F.relu(F.linear(_norm(x), self.up.weight)), self.down.weight)
+        return _added(
+            x, F.linear(F.relu(F.linear(_norm(x), self.up.weight)), self.down.weight), self.training
+        )
 
 
 class Network(nn.Module):

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from c3po.copy.tagger import MASKED
 from c3po.program import Convention, Role
+from c3po.read.surroundings import Cues
 from c3po.read.tokens import Token
 
 PAD, END, COPY = range(3)  # outputs; PAD also starts the output
@@ -34,6 +35,7 @@ class Query(NamedTuple):
     tokens: tuple[Token, ...]
     role: Role
     convention: Convention
+    cues: Cues = ()  # from the program around it
 
 
 class Source(NamedTuple):
@@ -101,7 +103,7 @@ def pad_sources(sources: Sequence[Source]) -> tuple[NDArray[np.int64], NDArray[n
 
 
 def line_features(query: Query) -> list[str]:
-    return [f"<role {query.role}>", f"<convention {query.convention}>", *["<pad>"] * 4]
+    return [f"<role {query.role}>", f"<convention {query.convention}>", *(query.cues or ["<pad>"] * 4)]
 
 
 def token_features(token: Token, tag: int, is_guess: bool) -> list[str]:

@@ -15,12 +15,17 @@ if TYPE_CHECKING:
 
 _LONGEST_LINE = 250  # words and symbols; a longer line gets no runs, and so is too long for the model
 _OPERATORS = frozenset("+-*/%")
+_ARITIES = {"abs": 1, "sqrt": 1, "min": 2, "max": 2}
+_MEMBER_MARKS = (".", "->", "::")
+_SIZES = ([".", "size", "(", ")"], [".", "length", "(", ")"])
 _SIGNS = "= == != <> < > <= >= , : ; && || ? ← := <- += -= *="
 _BEFORE_GROUP = frozenset(
-    f"{_SIGNS} ( to than is be as equals print output display return if while value assign add set".split()
+    f"{_SIGNS} ( to than is be as equals print output display return if while value assign add set"
+    " and or by subtract".split()
 )
 _AFTER_GROUP = frozenset(
-    f"{_SIGNS} ) . is to and or then do else inclusive exclusive equals print if".split()
+    f"{_SIGNS} ) . is to and or then do else inclusive exclusive equals print if"
+    " set increment decrement return from into with mod modulo".split()
 )
 _PROPERTIES = library.MEMBER_NAMES - {"first", "second"} | {
     "fi",
@@ -47,7 +52,7 @@ def runs(tokens: list[Token], convention: Convention) -> Iterator[tuple[int, int
         before = tokens[at - 1].raw.lower() if at else ""
         end, shape = at + 1, "chain"
         if not (is_plain or (before in ("del", "delete", "remove", "erase") and tokens[at].kinds[1])):
-            end = _chain_end(tokens, at)
+            end = _call_end(tokens, at, operators) or _chain_end(tokens, at)
             if before in _BEFORE_GROUP and (group_end := _group_end(tokens, at, operators)) > end:
                 end, shape = group_end, "group"
         yield at, end, shape
@@ -70,6 +75,31 @@ def _group_end(tokens: list[Token], start: int, operators: frozenset[str]) -> in
         return start
     is_worth = signs > 1 or (signs == 1 and tokens[start - 1].text == "(" and after == ")")
     return end if is_worth and after in _AFTER_GROUP and not is_wrapped else start
+
+
+def _call_end(tokens: list[Token], start: int, operators: frozenset[str], is_operand: bool = False) -> int:
+    """The end of a call of the program's own function, or within arithmetic of `abs` and its like; else 0."""
+    name, at, count = tokens[start], start + 1, 0
+    is_own = name.kinds[0] == "function" and name.match in ("exact", "loose")
+    if not (is_own or (is_operand and not name.match and name.text in _ARITIES)):
+        return 0
+    if (
+        at == len(tokens)
+        or tokens[at].text != "("
+        or tokens[at].spaced
+        or tokens[start - 1].text in _MEMBER_MARKS
+    ):
+        return 0
+    while at < len(tokens) and tokens[at].text == ("," if count else "("):
+        first, at, count = at + 1, _expression_end(tokens, at + 1, operators, numeric=not is_own), count + 1
+        if at == first or not all(map(_is_known, tokens[first:at])):
+            return 0
+    is_closed = at < len(tokens) and tokens[at].text == ")"
+    return at + 1 if is_closed and (is_own or count == _ARITIES[name.text]) else 0
+
+
+def _is_known(token: Token) -> bool:
+    return bool(token.match) or not token.shape.startswith("word") or token.text in _ARITIES
 
 
 def _chain_end(tokens: list[Token], start: int) -> int:
@@ -132,11 +162,15 @@ def _expression_end(
             if at == len(tokens) or tokens[at].text != ")" or tokens[at - 1].text == "(":
                 break
             at += 1
+        elif called := _call_end(tokens, at, operators, is_operand=True):
+            at = called
         elif token.shape.startswith("word") and (token.match or token.raw not in KEYWORDS):
             is_number = token.kinds[0] in ("int", "long long", "double", "char", "unknown")
             at, first = _chain_end(tokens, at), at
             if numeric and not (token.match and (is_number or at > first + 1)):
                 break
+            if not numeric and [each.text for each in tokens[at : at + 4]] in _SIZES:
+                at += 4
         elif token.shape.startswith(("number", "char")) or (token.is_literal and not numeric):
             at += 1
         else:

@@ -146,12 +146,18 @@ def _is_type(name: str, scope: Scope) -> bool:
 
 def _joined(run: list[Token], shape: str, scope: Scope) -> Token:
     parts: list[str] = []
+    brackets: list[str] = []
     for token in run:
+        if token.text in ("(", "["):
+            brackets.append(token.text)
+        elif token.text in (")", "]"):
+            brackets.pop()
         is_arrow = (
             token.text == "." and shape == "chain" and type_of(" ".join(parts), scope).name in types.POINTERS
         )
-        parts += ["->"] if is_arrow else ["]", "["] if token.text == "," else [token.text]
-    text = join_tokens(parts)
+        is_next_index = token.text == "," and brackets[-1] == "["
+        parts += ["->"] if is_arrow else ["]", "["] if is_next_index else [token.text]
+    text = join_tokens(parts).replace(".length()", ".size()")
     raw = "".join(" " * token.spaced + token.raw for token in run).strip()
     kinds = (
         run[-1].kinds

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 _PIECE = re.compile(
-    r"""(?P<format> \bf"(?:[^"\\]|\\.)*" | \bf'(?:[^'\\]|\\.)*' )
+    r"""(?P<pattern> (?<!\S) [-+|#*=~^_:.] (?:[-+|#*=~^_:./()] | [A-Za-z](?![A-Za-z])){4,} (?!\S) )
+    | (?P<format> \bf"(?:[^"\\]|\\.)*" | \bf'(?:[^'\\]|\\.)*' )
     | (?P<string> "(?:[^"\\]|\\.)*" | (?<![\w\])])'(?:[^'\\]|\\.)*'(?!\w) | '(?:[^'\\]|\\.)'(?!\w) )
     | (?P<number> (?:0[xX][\da-fA-F]+ | 0[bB][01]+ | \d{1,3}(?:['_]\d{3})+
                    | (?:\d+(?:\.\d+|\.(?=\ ?[*/]))? | (?<![\w.\])])\.\d+)(?:[eE][+-]?\d+)?)
-                 [uUlLf]{0,3} (?![^\W²³]) )
+                 [uUlLf]{0,3} (?![^\W²³]) | \d+(?=[a-z]{3,}\b) )
     | (?P<word> [^\W\d²³]+n't\b | [^\W²³]+ )
     | (?P<symbol> (?<=[\w\])])'s\b | <<= | >>= | //= | \*\*= | \.\.[.<=]? | -> | <-(?!\d) | := | ::
                   | \+\+ | -- | << | >> | && | \|\| | \*\* | // | <> | [-+*/%&|^<>=!]= | \\n | \S )""",
@@ -22,7 +23,7 @@ _ONE_CHARACTER = re.compile(r"[\x00-\x7f]|\\.")
 
 class Word(NamedTuple):
     text: str  # a literal is spelled as in C++
-    kind: str  # "string", "char", "number", "word" or "symbol"
+    kind: str  # "string", "char", "number", "word", "symbol", or "pattern" for text drawn with signs
     spaced: bool  # whether a space comes before it
 
 
@@ -32,7 +33,10 @@ def split_words(line: str, is_name: Callable[[str], object] = lambda _: False) -
     for match in _PIECE.finditer(line):
         text, kind = match[0], match.lastgroup or ""
         spaced = line[match.start() - 1 : match.start()].isspace()
-        if kind == "format":
+        if kind == "pattern" and not _is_drawing(text, is_name):
+            first, *rest = split_words("(" + text, is_name)[1:]
+            words += [first._replace(spaced=spaced), *rest]
+        elif kind == "format":
             words += _format_string(text[2:-1], spaced)
         elif (
             kind == "string"
@@ -63,6 +67,12 @@ def quote(content: str, mark: str = '"') -> str:
 
 def is_character(content: str) -> bool:
     return _ONE_CHARACTER.fullmatch(content) is not None
+
+
+def _is_drawing(text: str, is_name: Callable[[str], object]) -> bool:
+    """`+-----+` and `|o.o|` are drawings, and `-a*(b+c)` is not."""
+    letters = re.findall("[A-Za-z]", text)
+    return len(text) - len(letters) > 3 and text[-1] != "(" and not any(map(is_name, letters))
 
 
 def _literal(content: str, single_quoted: bool, spaced: bool) -> Word:

@@ -56,6 +56,8 @@ def blur(example: Example, rng: random.Random) -> Example:
             query = query._replace(convention="plain")
         elif query.convention == "plain" and not sets_new_name and rng.random() < 0.3:
             query = query._replace(convention="spoc")
+    if query.convention != "spoc" or rng.random() < 0.1:
+        query = query._replace(cues=())
     return Example(query, code)
 
 

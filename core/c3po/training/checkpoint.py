@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 from matplotlib.figure import Figure
 from safetensors import SafetensorError, safe_open
@@ -18,6 +19,8 @@ CHECKPOINT = "checkpoint.safetensors"
 @dataclass
 class Run:
     seed: int
+    rate: float = 1.0  # the share of the peak learning rates that it reaches
+    earlier: dict[str, Any] = field(default_factory=dict)  # the record of the run that it started from
     seconds: float = 0.0  # spent on training steps
     steps: int = 0
     lines: int = 0

@@ -1,58 +1,76 @@
 """The mix of examples that the model trains on."""
 
+import math
 import random
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from pathlib import Path
 
 from c3po import spoc
 from c3po.training.blur import blur
-from c3po.training.human import loose_example, program_examples
+from c3po.training.human import detached_pairs, loose_pairs, program_examples
 from c3po.training.noise import roughen
-from c3po.training.pair import Example
-from c3po.training.recombine import recombine
+from c3po.training.pair import Example, Pair
+from c3po.training.recombine import Recombiner
 from c3po.training.synthetic.generator import Generator
 from c3po.training.synthetic.grammar import load_grammar
+from c3po.training.synthetic.sketches import sketches
 from c3po.training.synthetic.written import written_pairs
 from c3po.training.targets import outputs_of
 
-_SHARES = {"human": 22, "recombined": 3, "generated": 50, "written": 25}
+_SHARES = {"human": 20, "sketched": 14, "recombined": 36, "generated": 28, "written": 16}
+_FULL_SHARE = 12_000  # lines; a smaller set is drawn less often, or it would be learnt by heart
+
+
+class Lines:
+    """A fixed set. Lines of one pattern share the square root of their count, or "read n" would swamp it."""
+
+    def __init__(self, pairs: Iterable[Pair]) -> None:
+        counts = Counter[Example]()
+        self.pairs: dict[tuple[str, ...], Pair] = {}  # one of each pattern
+        for pair in pairs:
+            example = pair.example()
+            if example in counts or (example.query.tokens and outputs_of(example)):
+                counts[example] += 1
+                self.pairs.setdefault(_pattern(example), pair)
+        patterns = Counter[tuple[str, ...]]()
+        for example, count in counts.items():
+            patterns[_pattern(example)] += count
+        self.examples = list(counts)
+        self._weights = list(accumulate(count * patterns[_pattern(e)] ** -0.5 for e, count in counts.items()))
+
+    def draw(self, rng: random.Random) -> Example:
+        return rng.choices(self.examples, cum_weights=self._weights)[0]
 
 
 class Corpus:
     def __init__(self, data: Path) -> None:
         self.grammar = load_grammar()
         self.written = written_pairs(development=False)
-        programs = (_usable(program_examples(program)) for program in spoc.programs(data, "train"))
-        self.programs = [program for program in programs if program]
-        counts = Counter(example for program in self.programs for example in program)
-        counts.update(_usable([loose_example(text, code) for text, code in spoc.loose_lines(data)]))
-        self.human = list(counts)
-        # Lines of one pattern share the square root of their count, or "read n" would crowd out the rare.
-        patterns = Counter[tuple[str, ...]]()
-        for example, count in counts.items():
-            patterns[_pattern(example)] += count
-        self._weights = list(accumulate(count * patterns[_pattern(e)] ** -0.5 for e, count in counts.items()))
+        typed = list(detached_pairs(spoc.programs(data, "train")))
+        self.human = Lines([*typed, *loose_pairs(spoc.loose_lines(data), typed)])
+        self.sketched = Lines(detached_pairs(sketches()))
+        self.recombiner = Recombiner([*self.human.pairs.values(), *self.sketched.pairs.values()])
 
     def fixed(self) -> list[Example]:
         """Every line that is not generated afresh."""
-        return [*self.human, *(pair.example() for pair in self.written * 2)]
+        return [*self.human.examples, *self.sketched.examples, *[pair.example() for pair in self.written] * 2]
 
     def draw(self, seed: str, rough: bool = True) -> Iterator[Example]:
         """An endless stream that depends on the seed alone."""
         rng = random.Random(seed)
         generator = Generator(self.grammar, seed)
-        shares = _SHARES | {
-            "written": min(_SHARES["written"], len(self.written) / 500)
-        }  # a few would be learnt by heart
+        sizes = {"written": len(self.written), "sketched": len(self.sketched.examples)}
+        shares = [share * min(1, sizes.get(kind, math.inf) / _FULL_SHARE) for kind, share in _SHARES.items()]
         while True:
-            [kind] = rng.choices(list(shares), list(shares.values()))
+            [kind] = rng.choices(list(_SHARES), shares)
             example: Example | None
-            if kind == "human":
-                [example] = rng.choices(self.human, cum_weights=self._weights)
+            if kind in ("human", "sketched"):
+                example = (self.human if kind == "human" else self.sketched).draw(rng)
             elif kind == "recombined":
-                example = recombine(rng.choice(self.programs), rng)
+                spliced = self.recombiner.pair(generator)
+                example = spliced.example() if spliced else None
             else:
                 pair = rng.choice(self.written) if kind == "written" else generator.pair()
                 example = (roughen(pair, rng) if rough else pair).example()
@@ -75,10 +93,6 @@ def development_sets(data: Path, size: int) -> dict[str, list[Example]]:
         for name, examples in sets.items()
         if examples
     }
-
-
-def _usable(examples: list[Example]) -> list[Example]:
-    return [example for example in examples if example.query.tokens and outputs_of(example)]
 
 
 def _pattern(example: Example) -> tuple[str, ...]:

@@ -1,13 +1,17 @@
 """A line of training data, whatever its source."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from c3po.cpp.scope import Scope
+from c3po.cpp.types import Type
 from c3po.generate.vocabulary import Query
 from c3po.program import Convention, Role
+from c3po.read.surroundings import Cues
 from c3po.read.text import clean
 from c3po.read.tokens import tokenise
+from c3po.training.align import as_said
 from c3po.training.normalise import normalise
 
 
@@ -23,7 +27,18 @@ class Pair:
     role: Role
     convention: Convention
     scope: Scope
+    cues: Cues = ()
 
     def example(self) -> Example:
-        query = Query(tokenise(clean(self.text), self.scope, self.convention), self.role, self.convention)
-        return Example(query, tuple(normalise(self.code, self.text)))
+        tokens = tokenise(clean(self.text), self.scope, self.convention)
+        code = normalise(self.code, self.text)
+        if self.convention == "spoc":
+            code = as_said(code, tokens)
+        return Example(Query(tokens, self.role, self.convention, self.cues), tuple(code))
+
+
+def scope_of(types: Mapping[str, Type]) -> Scope:
+    scope = Scope()
+    for name, type_ in types.items():
+        scope.declare(name, type_)
+    return scope

@@ -37,6 +37,7 @@ _BATCHES_PER_STEP = 8
 _ECHO_DELAY = 10
 _WARM_UP_STEPS = 60
 _DECAYING_SHARE = 0.75  # of the run, over which the learning rate falls to zero
+_CONTINUED_RATE = 0.7
 _SAVE_SECONDS = 180
 
 
@@ -61,7 +62,8 @@ def train(
     start = Model.load(out) if resume else Model.load(start_from) if start_from else None
     network = (load_network(start.config, start.weights) if start else Network(config or Config())).to(place)
     optimiser = Optimiser(network)
-    run = load_checkpoint(out, optimiser.state) if resume else Run(seed)
+    fresh = Run(seed, _CONTINUED_RATE, start.training) if start else Run(seed)
+    run = load_checkpoint(out, optimiser.state) if resume else fresh
 
     console.print("Reading the data, and fitting the vocabulary and the copy tagger")
     corpus = Corpus(data)
@@ -71,7 +73,8 @@ def train(
     )
     tagger = fit_tagger(list(islice(corpus.draw(f"{run.seed}/tagger"), sample)), vocabulary, run.seed)
     del examples
-    averaged = deepcopy(network)
+    averaged = deepcopy(network).eval()
+    network.train()
     model = start or Model(network.config, {}, {}, vocabulary, tagger)
     model = replace(model, graphs=export_graphs(network.config), vocabulary=vocabulary, tagger=tagger)
     batcher = Batcher(vocabulary, tagger, network.config)
@@ -93,7 +96,7 @@ def train(
             "steps": run.steps,
             "lines": run.lines,
             "exact": run.exact,
-        }
+        } | ({"from": run.earlier} if run.earlier else {})
         model.save(out)
         save_checkpoint(out, run, optimiser.state)
         plot_losses(out, run)
@@ -129,7 +132,7 @@ def train(
             run.steps += 1
             rate = min(run.steps / _WARM_UP_STEPS, (1 - run.seconds / (minutes * 60)) / _DECAYING_SHARE, 1)
             found, loss = gradients(network, batches, threads)
-            optimiser.step(found, run.steps, rate, threads)
+            optimiser.step(found, run.steps, rate * run.rate, threads)
             losses.append(loss)
             run.lines += sum(len(batch.outputs) for batch in batches)
             batches = next(steps)

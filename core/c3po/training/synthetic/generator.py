@@ -2,6 +2,7 @@
 
 import random
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -34,6 +35,7 @@ _FLATTENED = frozenset(
     {"stmt", "line", "calc", "head"}
 )  # common rules are soon learnt, so rare ones get more turns
 _MAX_WORDS = 28
+_MAX_PART_WORDS = 19
 
 Bindings = dict[str, Type]
 
@@ -77,6 +79,16 @@ class Generator:
                 continue
             if self._held_out == self.development and piece.text.count(" ") < _MAX_WORDS:
                 return self._pair(piece, ROLES[category])
+
+    def part(self, category: str, taken: set[str]) -> Pair:
+        """An expression in SPoC's style, whose names are none of `taken`, to splice into another line."""
+        while True:
+            self._start("crowd")
+            self.world.taken |= taken
+            with suppress(DeadEnd):
+                piece = self._fill(Slot(category, None), 0, set())
+                if not self._held_out and piece.text.count(" ") < _MAX_PART_WORDS:
+                    return Pair(piece.text, piece.code, "head", "spoc", self.world.scope(False))
 
     def example(self, rule: Rule) -> tuple[Pair, Type | None]:
         """One use of this very rule and the type that it has there, for checking the tables."""
@@ -204,6 +216,8 @@ class Generator:
         template = self._say(self._choose(rule.phrasings).parts)
 
         def text_of(match: re.Match[str]) -> str:
+            if match[1].isupper():
+                return code_of(match)
             piece = pieces[match[1]]
             before, after = template[: match.start()], template[match.end() :]
             is_tight = piece.is_expression and precedence.level(piece.code) < precedence.level_needed(
