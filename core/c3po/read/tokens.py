@@ -113,6 +113,10 @@ def _name_at(words: list[Word], at: int, scope: Scope, written: set[str]) -> tup
                 and _spells(run, known, words[at - 1].text if at else "", scope)
             ):
                 return known, count
+            initials = "".join(word.text[0] for word in run)  # depth first search
+            is_long = count > 2 and all(len(word.text) > 3 for word in run)
+            if is_long and (scope.lookup(initials) or UNKNOWN).name == "function":
+                return initials, count
     if first in KEYWORDS:
         return first + "_", 1
     if len(first) > 1 and not scope.lookup(first) and not scope.member_type(first):

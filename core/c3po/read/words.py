@@ -52,6 +52,8 @@ def split_words(line: str, is_name: Callable[[str], object] = lambda _: False) -
                 Word("*", "symbol", False),
                 Word(product[2], "word", False),
             ]
+        elif kind == "word" and text[1:] == "th" and is_name(text[0]) and not is_name(text):  # the kth
+            words += [Word(text[0], "word", spaced), Word("th", "word", False)]
         elif text == "::" and words and words[-1].text == "std":
             words.pop()
         else:

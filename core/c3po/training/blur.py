@@ -11,6 +11,7 @@ from c3po.training.synthetic.world import word_lists
 _TYPE_WORD = re.compile("int|long|string|char|bool|double|vector|array")
 _STRANGE = "qzxjkvwqzxjkvw"  # stands for a word that the model has never seen
 _NAME_SHAPES = ("word", "word", "word compound", "word letter", "word capital", "chain")
+_BY_CONVENTION = frozenset({"for", "cout", "ceil", "floor", "pow"})
 _NOT_A_NAME = ("", "", "")
 
 
@@ -46,7 +47,7 @@ def blur(example: Example, rng: random.Random) -> Example:
     query = query._replace(tokens=tuple(_in_other_scope(token, code, rng) for token in query.tokens))
     if query.role in ("statement", "head") and rng.random() < 0.12:
         query = query._replace(role="open")
-    if "for" not in code and "cout" not in code and rng.random() < 0.3:
+    if _BY_CONVENTION.isdisjoint(code) and rng.random() < 0.3:
         sets_new_name = any(
             not t.match and t.shape.startswith("word") and t.text in code for t in query.tokens
         )

@@ -24,7 +24,7 @@ ROLES: dict[str, Role] = {
     "field": "field",
 }
 _CATEGORY_SHARES = [52, 22, 22, 1.4, 1.3, 1.3]
-_STYLE_SHARES = [25, 15, 10, 20, 8, 11, 8, 3]
+_STYLE_SHARES = [25, 15, 10, 20, 8, 11, 8, 14]
 _SLOT = re.compile(r"\$([A-Za-z]\w*)", re.ASCII)
 # A range-for whose one-line body changes its variable has to take it by reference.
 _CHANGED_ITEM = re.compile(r"for \(auto (?=(\w+) : .*(?:[{;] \1(?: [-+*/%^|&]?= |\+\+|--)|cin[^;]* >> \1\b))")
