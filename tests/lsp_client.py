@@ -6,14 +6,28 @@ import subprocess
 import sys
 from itertools import count
 from pathlib import Path
+from threading import Timer
 
 SERVER = Path(sys.executable).with_name("c3po-server")
+PATIENCE = 120  # seconds
 CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
 
 class Client:
-    def __init__(self, *flags, encoding="utf-16", versioned=True, options=None, editor=None):
-        self.process = subprocess.Popen([SERVER, *flags], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    def __init__(
+        self,
+        *flags,
+        encoding="utf-16",
+        versioned=True,
+        options=None,
+        editor=None,
+        root=None,
+        command=(SERVER,),
+        **popen,
+    ):
+        self.process = subprocess.Popen(
+            [*command, *flags], stdin=subprocess.PIPE, stdout=subprocess.PIPE, **popen
+        )
         self.encoding = encoding
         self.received = []  # the server's notifications and requests
         self._ids = count()
@@ -23,6 +37,7 @@ class Client:
             "workspace": {"workspaceEdit": {"documentChanges": versioned}},
         }
         params = {"processId": editor, "capabilities": capabilities, "initializationOptions": options}
+        params["rootUri"] = root and root.as_uri()
         self.capabilities = self.request("initialize", params)["capabilities"]
         self.notify("initialized", {})
 
@@ -31,7 +46,7 @@ class Client:
 
     def __exit__(self, *_):
         with self.process:
-            self.process.kill()
+            self.process.terminate()
 
     def notify(self, method, params):
         self._send({"method": method, "params": params})
@@ -48,9 +63,32 @@ class Client:
     def request(self, method, params):
         return self.reply(self.start(method, params))["result"]
 
-    def open(self, text, language="cpp"):
+    def answered(self, number):
+        """Whether a reply has been read already."""
+        return number in self._replies
+
+    def expect(self, method, **fields):
+        """Take the parameters of the first such message from the server, waiting for it if need be."""
+        while True:
+            for index, message in enumerate(self.received):
+                if message["method"] == method and fields.items() <= message["params"].items():
+                    return self.received.pop(index)["params"]
+            self._receive()
+
+    def sent(self, method):
+        """The parameters of such messages that have been read and not taken."""
+        return [message["params"] for message in self.received if message["method"] == method]
+
+    def configure(self, **settings):
+        self.notify("workspace/didChangeConfiguration", {"settings": {"c3po": settings}})
+
+    def replace(self, document, text, version):
+        params = {"textDocument": document | {"version": version}, "contentChanges": [{"text": text}]}
+        self.notify("textDocument/didChange", params)
+
+    def open(self, text, language="cpp", path=None):
         """Open a new document, and return its identifier."""
-        uri = f"untitled:{next(self._ids)}"
+        uri = path.as_uri() if path else f"untitled:{next(self._ids)}"
         item = {"uri": uri, "languageId": language, "version": 1, "text": text}
         self.notify("textDocument/didOpen", {"textDocument": item})
         return {"uri": uri}
@@ -78,7 +116,14 @@ class Client:
         self.process.stdin.flush()
 
     def _receive(self):
-        length = re.fullmatch(rb"Content-Length: (\d+)\r\n", self.process.stdout.readline())[1]
+        watchdog = Timer(PATIENCE, self.process.kill)
+        watchdog.start()
+        try:
+            header = self.process.stdout.readline()
+        finally:
+            watchdog.cancel()
+        assert header, "the server ended, or said nothing for too long"
+        length = re.fullmatch(rb"Content-Length: (\d+)\r\n", header)[1]
         while self.process.stdout.readline().strip():
             pass
         message = json.loads(self.process.stdout.read(int(length)))
