@@ -49,6 +49,7 @@ def assess(line: Line, query: Query, ranked: Sequence[Ranked], calibration: Mapp
         *(f"'{part}' is left out" for part in best.candidate.dropped),
         *(f"'{word}' is not a word that C3PO knows" for word in best.unread),
         *best.candidate.faults,
+        *filter(None, [best.guess]),
         *hint,
     )
     candidates = tuple(with_other_bound([each.candidate for each in ranked], query))

@@ -69,6 +69,7 @@ class Ranked:
     candidate: Candidate
     chance: float  # the model's own log probability
     unread: tuple[str, ...]  # words that the model does not know and did not copy
+    guess: str = ""  # what was assumed of the line's spelling
 
 
 def rank(query: Query, readings: Readings, place: Place, margin: float) -> list[Ranked]:

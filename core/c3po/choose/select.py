@@ -10,7 +10,8 @@ from dataclasses import dataclass, field, replace
 from c3po.choose.checks import is_cpp
 from c3po.choose.confidence import assess
 from c3po.choose.inference import Inference, infer
-from c3po.choose.ranking import BREAKABLE, Place, rank
+from c3po.choose.mending import is_better, lost_words, mended, noted, with_word
+from c3po.choose.ranking import BREAKABLE, Place, Ranked, rank
 from c3po.classify.classifier import Classifier
 from c3po.cpp.declarations import declare
 from c3po.cpp.scope import Scope
@@ -20,6 +21,7 @@ from c3po.generate.vocabulary import Query
 from c3po.lines import QUICK, THOROUGH, LineModel, Readings
 from c3po.phrases.applying import Taught
 from c3po.program import Candidate, Convention, Line, Statement, walk
+from c3po.read.surroundings import Cues, cues_of_tree
 from c3po.read.tokens import tokenise
 
 _PASSES = 8
@@ -35,6 +37,7 @@ class Selector:
     snippet: bool = False  # the lines go into an existing file
     names_exist: bool = False  # that file is not at hand, so its names are not known
     taught: Taught | None = None  # the project's phrases
+    _cues: Mapping[Line, Cues] = field(default_factory=dict)
     _readings: dict[Query, Readings] = field(default_factory=dict)
 
     @property
@@ -43,6 +46,8 @@ class Selector:
 
     def select(self, lines: list[Line], pins: Mapping[Line, str]) -> tuple[list[Statement], Inference]:
         """A pinned line gets the given code, whatever the model prefers."""
+        # Only SPoC's style has whole programs to learn the cues from.
+        self._cues = cues_of_tree(lines) if self.convention == "spoc" else {}
         inference = Inference()
         codes: dict[Line | None, str] = {}
         # A guessed type would steer the model to lines that confirm it, so guesses wait for the evidence.
@@ -63,6 +68,10 @@ class Selector:
         statements = _Pass(self, inference, codes, pins, waiting=None).run(lines)
         is_settled = codes == {statement.line: statement.code for statement in walk(statements)}
         return statements, inference if is_settled else self._infer(statements, guess=True)
+
+    def query(self, line: Line, text: str, scope: Scope, new: str) -> Query:
+        tokens = tokenise(text, scope, self.convention, new)
+        return Query(tokens, line.role, self.convention, self._cues.get(line, ()))
 
     def readings(self, query: Query, waiting: list[Query] | None) -> Readings | None:
         """With `waiting`, a line that has not been decoded yet joins it instead."""
@@ -122,11 +131,7 @@ class _Pass:
 
     def _modelled(self, line: Line, place: Place) -> Statement:
         model = self.selector.model
-        query = Query(
-            tokenise(line.text, place.scope, self.selector.convention, self._defined_by(line)),
-            line.role,
-            self.selector.convention,
-        )
+        query = self.selector.query(line, line.text, place.scope, self._defined_by(line))
         if len(query.tokens) > (limit := model.model.config.max_source):
             reason = f"it has {len(query.tokens)} words and symbols, and the limit is {limit}"
             return Statement("", "untranslated", line, confidence=0.0, reasons=(reason,))
@@ -139,6 +144,7 @@ class _Pass:
         if not ranked or ranked[0].candidate.faults or ranked[0].candidate.dropped:
             # A sound reading may lie further down than a quick search goes.
             ranked = rank(query, model.read([query], THOROUGH)[query], place, margin)
+        query, ranked = self._mended(line, query, ranked, place, margin)
         statement = assess(line, query, ranked, model.model.calibration)
         if statement.status == "doubtful" and self._is_prose(statement, line.text, place.scope):
             statement = replace(
@@ -148,6 +154,19 @@ class _Pass:
                 reasons=("it reads as a title or a remark; if so, start it with //",),
             )
         return _pinned(statement, self.pins[line]) if line in self.pins else statement
+
+    def _mended(
+        self, line: Line, query: Query, ranked: list[Ranked], place: Place, margin: float
+    ) -> tuple[Query, list[Ranked]]:
+        """Where the best reading loses a word, the line is also read with that word's likely spelling."""
+        model = self.selector.model
+        for word in lost_words(query, ranked):
+            if meant := mended(word, place.scope, model.model.vocabulary.input_ids):
+                other = self.selector.query(line, with_word(line.text, word, meant), place.scope, "")
+                again = rank(other, model.read([other], THOROUGH)[other], place, margin)
+                if again and word not in lost_words(other, again) and is_better(again[0], ranked):
+                    return other, [*(noted(each, word, meant) for each in again), *ranked]
+        return query, ranked
 
     def _is_prose(self, statement: Statement, text: str, scope: Scope) -> bool:
         is_weak = bool(statement.reasons) or statement.confidence < 0.5
