@@ -16,7 +16,7 @@ def scope_of(code):
 
 SCOPE = scope_of(
     "struct Node { int value; Node* next; }; Node* head; int i, j, n, errorCount; const int MAX = 9;"
-    "vector<vector<double>> grid; map<string, vector<int>> groups; string s;"
+    "int breadth(int, int); void dfs(int); vector<vector<double>> grid; map<string, vector<int>> groups; string s;"
 )
 
 
@@ -30,7 +30,16 @@ SCOPE = scope_of(
         ("s.length", ["s", ".", "length"]),
         ("(i + n*2) / 2", ["(", "i + n * 2", ")", "/", "2"]),
         ("n = (i + n*2) / 2", ["n", "=", "(i + n * 2) / 2"]),
-        ("n = i + j + n mod 2", ["n", "=", "i", "+", "j", "+", "n", "mod", "2"]),
+        ("n = i + j + n mod 2", ["n", "=", "i + j + n", "mod", "2"]),
+        ("n = i + j + n squared", ["n", "=", "i", "+", "j", "+", "n", "squared"]),
+        ("print breadth(i+1, grid[i,j])", ["print", "breadth(i + 1, grid[i][j])"]),
+        ("breadth(i, size of s)", ["breadth", "(", "i", ",", "size", "of", "s", ")"]),
+        ("n = abs(i-j) + max(i, 2)", ["n", "=", "abs(i - j) + max(i, 2)"]),
+        ("s[s.length() - 1]", ["s[s.size() - 1]"]),
+        ("depth first search of i", ["dfs", "of", "i"]),
+        ("the jth letter", ["the", "j", "th", "letter"]),
+        ("1 to 5exclusive", ["1", "to", "5", "exclusive"]),
+        ("print +--o--+ -i*(j+n)", ["print", "+--o--+", "-", "i", "*", "(", "j + n", ")"]),
         ("raise the error count", ["raise", "the", "errorCount"]),
         ("ErrorCount max MAX", ["errorCount", "max", "MAX"]),
         ("MERGE-SORT(s) n-abs(i)", ["MERGE_SORT", "(", "s", ")", "n", "-", "abs", "(", "i", ")"]),

@@ -1,18 +1,23 @@
 import random
+import re
 
 import pytest
 
 from c3po.combine.fill import CHARACTER, STRING_START, Combined, combine, spell
+from c3po.cpp.declarations import declare
 from c3po.cpp.scope import Scope
 from c3po.cpp.syntax import lex
 from c3po.cpp.types import INT
 from c3po.read.tokens import tokenise
+from c3po.training.human import detached_pairs, loose_pairs
 from c3po.training.noise import roughen
 from c3po.training.normalise import normalise
 from c3po.training.pair import Pair
+from c3po.training.recombine import Recombiner
 from c3po.training.synthetic.check import check
 from c3po.training.synthetic.generator import Generator
 from c3po.training.synthetic.grammar import TABLES, load_grammar
+from c3po.training.synthetic.sketches import read_sketches, sketches
 from c3po.training.synthetic.written import written_pairs
 from c3po.training.targets import outputs_of
 
@@ -51,6 +56,51 @@ def outputs(text, code):
 def test_names_can_only_be_copied():
     assert outputs("set total to 5", "total = 5;") == ["total", "=", "5", ";"]
     assert outputs("set it to 5", "total = 5;") is None
+
+
+@pytest.mark.parametrize(
+    ("text", "code", "said"),
+    [
+        ("set a to a + b * c", "a += b * c;", "a = a + b * c;"),
+        ("if a + b * b is c", "if (a + (b * b) == c)", "if (a + b * b == c)"),
+        ("print 0", 'cout << "0" << endl;', "cout << 0 << endl;"),
+        ("x, y = ints, y of size 5", "int y[5], x;", "int x, y[5];"),
+        ("x = y, with y = 1, are ints", "int y = 1, x = y;", "int y = 1, x = y;"),
+        ("sort v", "sort(v, v + c);", "sort(begin(v), end(v));"),
+        ("sort c items of v", "sort(v, v + c);", "sort(v, v + c);"),
+    ],
+)
+def test_peoples_code_follows_their_words(text, code, said):
+    scope = Scope()
+    declare("int a, b, c, v[9];", scope)
+    assert Pair(text, code, "statement", "spoc", scope).example().code == tuple(lex(said))
+
+
+def test_a_loose_line_gets_types_that_fit_it():
+    scope = Scope()
+    declare("string word; int k; vector<int> xs;", scope)
+    typed = [Pair("", "if (word[k] == 'a') xs.push_back(k);", "statement", "spoc", scope)]
+    [pair] = loose_pairs([("", "if (t[j] == 'b') found.push_back(j);")], typed)
+    assert [pair.scope.lookup(name).name for name in ("t", "j", "found")] == ["string", "int", "vector"]
+
+
+def test_spliced_lines_parse_and_keep_every_name(grammar):
+    recombiner, generator = Recombiner(list(detached_pairs(sketches()[::40]))), Generator(grammar, seed=1)
+    pairs = [pair for _ in range(300) if (pair := recombiner.pair(generator))]
+    usable = [pair for pair in pairs if outputs_of(pair.example())]
+    assert len(usable) > 0.95 * len(pairs) > 150
+    for pair in usable:
+        names = {name for name in lex(pair.code) if pair.scope.lookup(name)} - {"a", "min", "max"}
+        assert names <= set(re.findall(r"\w+", pair.text)), pair
+
+
+def test_each_wording_of_a_sketch_is_a_program(tmp_path):
+    path = tmp_path / "one.programs"
+    path.write_text(
+        "# Model-written.\n\n==> int main()\n  make n ;; n = int ==> int n;\n  get n ==> cin >> n;\n"
+    )
+    programs = [[(row.indent, row.text) for row in program] for program in read_sketches(path)]
+    assert programs == [[(0, ""), (1, "make n"), (1, "get n")], [(0, ""), (1, "n = int"), (1, "get n")]]
 
 
 def test_combine_undoes_the_training_targets(grammar):

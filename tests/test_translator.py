@@ -55,6 +55,18 @@ def test_the_type_decides_what_adding_means(translator, declaration, code):
     assert choose(translator, "add x to items", "int x; " + declaration).code == code
 
 
+@pytest.mark.parametrize(
+    ("text", "code", "reason"),
+    [
+        ("append smalest to results", "results.push_back(smallest);", "'smalest' is taken for 'smallest'"),
+        ("multiply total byk", "total *= k;", "'byk' is taken for 'by k'"),
+    ],
+)
+def test_a_lost_word_is_read_as_its_likely_spelling(translator, text, code, reason):
+    statement = choose(translator, text, "vector<int> results; int smallest, total, k;", "statement")
+    assert (statement.code, statement.status, statement.reasons) == (code, "doubtful", (reason,))
+
+
 def test_copies_reorder_and_repeat(translator):
     statement = choose(translator, "subtract zib from zab, then print zab", "int zib, zab;")
     assert statement.code == "zab -= zib; cout << zab << endl;"

@@ -4,7 +4,7 @@ import math
 import random
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
+from itertools import accumulate, islice
 from pathlib import Path
 
 from c3po import spoc
@@ -45,12 +45,13 @@ class Lines:
 
 
 class Corpus:
-    def __init__(self, data: Path) -> None:
+    def __init__(self, data: Path, most: int) -> None:
+        """Of the model-written programs, at most `most` lines are read."""
         self.grammar = load_grammar()
         self.written = written_pairs(development=False)
         typed = list(detached_pairs(spoc.programs(data, "train")))
         self.human = Lines([*typed, *loose_pairs(spoc.loose_lines(data), typed)])
-        self.sketched = Lines(detached_pairs(sketches()))
+        self.sketched = Lines(islice(detached_pairs(sketches()), most))
         self.recombiner = Recombiner([*self.human.pairs.values(), *self.sketched.pairs.values()])
 
     def fixed(self) -> list[Example]:

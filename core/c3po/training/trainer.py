@@ -66,7 +66,7 @@ def train(
     run = load_checkpoint(out, optimiser.state) if resume else fresh
 
     console.print("Reading the data, and fitting the vocabulary and the copy tagger")
-    corpus = Corpus(data)
+    corpus = Corpus(data, 2 * sample)
     examples = list(islice(corpus.draw(f"{run.seed}/lexicon", rough=False), sample // 3))
     vocabulary = fit_vocabulary(
         [*examples, *corpus.fixed()], corpus.grammar, network.config, start.vocabulary if start else None
