@@ -113,6 +113,10 @@ def _name_at(words: list[Word], at: int, scope: Scope, written: set[str]) -> tup
                 and _spells(run, known, words[at - 1].text if at else "", scope)
             ):
                 return known, count
+            initials = "".join(word.text[0] for word in run)  # depth first search
+            is_long = count > 2 and all(len(word.text) > 3 for word in run)
+            if is_long and (scope.lookup(initials) or UNKNOWN).name == "function":
+                return initials, count
     if first in KEYWORDS:
         return first + "_", 1
     if len(first) > 1 and not scope.lookup(first) and not scope.member_type(first):
@@ -146,12 +150,18 @@ def _is_type(name: str, scope: Scope) -> bool:
 
 def _joined(run: list[Token], shape: str, scope: Scope) -> Token:
     parts: list[str] = []
+    brackets: list[str] = []
     for token in run:
+        if token.text in ("(", "["):
+            brackets.append(token.text)
+        elif token.text in (")", "]"):
+            brackets.pop()
         is_arrow = (
             token.text == "." and shape == "chain" and type_of(" ".join(parts), scope).name in types.POINTERS
         )
-        parts += ["->"] if is_arrow else ["]", "["] if token.text == "," else [token.text]
-    text = join_tokens(parts)
+        is_next_index = token.text == "," and brackets[-1] == "["
+        parts += ["->"] if is_arrow else ["]", "["] if is_next_index else [token.text]
+    text = join_tokens(parts).replace(".length()", ".size()")
     raw = "".join(" " * token.spaced + token.raw for token in run).strip()
     kinds = (
         run[-1].kinds
