@@ -33,7 +33,16 @@ def _linear(inputs: int, outputs: int) -> nn.Linear:
 
 def _added(x: Tensor, change: Tensor, is_training: bool) -> Tensor:
     """The residual sum. Dropout matters because people's lines are few, and each is seen many times."""
-    return x + (F.dropout(change, _DROPOUT) if is_training else change)
+    if not is_training:
+        return x + change
+    # Drawing random numbers is slow, so the lines of a batch share one mask.
+    return torch.addcmul(x, change, F.dropout(torch.ones_like(change[0]), _DROPOUT))
+
+
+def _attend(query: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None) -> Tensor:
+    """Written out, since for rows this short PyTorch's fused kernels are slower."""
+    scores = query @ keys.transpose(2, 3) * int(query.shape[3]) ** -0.5
+    return (scores if bias is None else scores + bias).softmax(3) @ values
 
 
 def _norm(x: Tensor) -> Tensor:
@@ -64,7 +73,7 @@ class Layer(nn.Module):
         if past is not None:
             cache = torch.cat([past, cache], 3)
         keys, values = cache[0], cache[1]
-        seen = F.scaled_dot_product_attention(query[0], keys, values, bias, scale=self.head_width**-0.5)
+        seen = _attend(query[0], keys, values, bias)
         return _added(x, F.linear(seen.transpose(1, 2).flatten(2), self.mix_out.weight), self.training), cache
 
     def look(self, x: Tensor, keys: Tensor, values: Tensor, padding: Tensor) -> Tensor:
@@ -73,9 +82,7 @@ class Layer(nn.Module):
             .view(x.shape[0], x.shape[1], self.heads, self.head_width)
             .transpose(1, 2)
         )
-        seen = F.scaled_dot_product_attention(
-            query, keys, values, padding[:, None], scale=self.head_width**-0.5
-        )
+        seen = _attend(query, keys, values, padding[:, None])
         return _added(x, F.linear(seen.transpose(1, 2).flatten(2), self.cross_out.weight), self.training)
 
     def think(self, x: Tensor) -> Tensor:

@@ -1,6 +1,6 @@
 """Muon for the layers' matrices, and Adam for the rest.
 
-PyTorch's own Muon works in bfloat16, which is very slow on processors that lack it.
+PyTorch's own Muon always works in bfloat16, which is very slow on processors that lack it.
 """
 
 from collections.abc import Mapping
@@ -8,6 +8,8 @@ from concurrent.futures import Executor
 
 import torch
 from torch import Tensor, nn
+
+from c3po.training.precision import has_bfloat16
 
 _MATRIX_RATE = 0.012
 _ADAM_RATES = {"readout": 0.002, "input_embedding": 0.02}
@@ -61,6 +63,7 @@ def _orthogonal(matrix: Tensor) -> Tensor:
     """Newton-Schulz steps that push every singular value towards 1."""
     is_tall = matrix.shape[0] > matrix.shape[1]
     x = matrix.T if is_tall else matrix
+    x = x.bfloat16() if has_bfloat16(x.device) else x
     gram = x @ x.T
     size = gram.norm().clamp(min=1e-20)  # a tighter bound than the matrix's own norm, which saves a step
     x, gram = x / size.sqrt(), gram / size
