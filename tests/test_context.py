@@ -210,3 +210,8 @@ int b;
     for line in range(source.count("\n") + 1):
         walked, fresh = scopes.at(line), scope_at(source, line, path)
         assert (set(walked.names()), walked.returns) == (set(fresh.names()), fresh.returns)
+
+
+def test_a_prototype_without_parameter_names_is_a_function():
+    scope = scope_of("void show(std::string);\nvoid draw(Widget);\n@")
+    assert [scope.lookup(name).name for name in ("show", "draw")] == ["function", "function"]

@@ -9,7 +9,7 @@ import pytest
 from c3po.choose.completion import complete_program, complete_snippet
 from c3po.choose.inference import infer
 from c3po.cpp.scope import Scope
-from c3po.program import Candidate, walk
+from c3po.program import walk
 from test_completion import as_text, codes, complete, scopes_after, tree
 
 # For each case: its lines, then "+ " before code that must result, and "? " before a line that is in doubt.
@@ -225,6 +225,5 @@ def test_the_writers_own_code_and_snippets_are_not_revised():
 def test_a_line_that_a_search_chose_keeps_its_line_end():
     statements = statements_of("pieces of one line of output")
     [line] = statements[1].body
-    candidates = (Candidate(line.code, -3.0), Candidate("cout << s[i];", -0.1))
-    statements[1].body = [replace(line, candidates=candidates)]
+    statements[1].body = [replace(line, is_pinned=True)]
     assert "cout << s[i] << endl;" in codes(revised(statements)[0])

@@ -16,7 +16,8 @@ def scope_of(code):
 
 SCOPE = scope_of(
     "struct Node { int value; Node* next; }; Node* head; int i, j, n, errorCount; const int MAX = 9;"
-    "int breadth(int, int); void dfs(int); vector<vector<double>> grid; map<string, vector<int>> groups; string s;"
+    "int breadth(int, int); void dfs(int); vector<vector<double>> grid;"
+    "map<string, vector<int>> groups; string s;"
 )
 
 

@@ -151,3 +151,31 @@ def test_an_unknown_name_is_doubted_in_a_file_but_assumed_in_a_snippet(translato
     assert "not declared" not in str(
         translator.translate("if n is greater than zorbCount", snippet=True).messages
     )
+
+
+def test_a_familiar_word_in_a_name_s_place_is_not_lost_unseen(translator):
+    for text, word in [
+        ("xs.nothing();", "nothing"),
+        ("int z = nope(3);", "nope"),
+        ("print xs[0] + missing", "missing"),
+    ]:
+        found = choose(translator, text, "vector<int> xs;")
+        assert found.status != "sure"
+        assert word in found.code or word in " ".join(found.reasons)
+    assert choose(translator, "xs.append(3);", "vector<int> xs;").status == "sure"
+
+
+def test_what_is_remembered_of_a_line_follows_its_scope(translator):
+    for declaration, member in [("vector", "push_back"), ("set", "insert"), ("vector", "push_back")]:
+        text = f"struct Box {{\n    {declaration}<int> items;\n}};\nBox box;\nadd 3 to box.items\n"
+        assert f"box.items.{member}(3);" in translator.translate(text, budget=0).code
+
+
+def test_an_edited_program_comes_out_as_it_would_from_a_new_translator(translator):
+    text = EXAMPLES[0].read_text(encoding="utf-8")
+    translator.translate(text, budget=0)
+    rows = text.splitlines(keepends=True)
+    for gone in range(0, len(rows), 3):
+        edited = "".join(rows[:gone] + rows[gone + 1 :])
+        warm, new = (each.translate(edited, budget=0) for each in (translator, Translator(device="cpu")))
+        assert warm.code == new.code

@@ -1,10 +1,10 @@
 """The `c3po` command: its subcommands, and how it ends."""
 
+import gc
 import io
 import os
 import signal
 import sys
-from importlib.metadata import version
 from typing import NoReturn
 
 from cyclopts import App, CycloptsError, Parameter
@@ -17,11 +17,18 @@ from c3po.commands.translate import run, translate
 from c3po.errors import C3POError
 
 
+def _version() -> str:
+    from importlib.metadata import version
+
+    return version("c3po-lsp")
+
+
 def make_app(name: str, description: str) -> App:
     return App(
         name=name,
         help=description,
-        version=lambda: version("c3po-lsp"),
+        help_format="plaintext",  # Markdown takes as long to import as all the rest
+        version=_version,
         default_parameter=Parameter(negative=()),
         result_action="return_value",
         exit_on_error=False,
@@ -46,6 +53,7 @@ def main() -> NoReturn:
 
 def launch(app: App) -> NoReturn:
     """Run the app on the process's arguments, and exit with no traceback for anything that a user did."""
+    gc.set_threshold(100_000)  # by default, collections grow faster than a large file does
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -28,6 +28,7 @@ def decode(data: bytes, name: str) -> str:
 def write_atomically(path: Path, data: bytes) -> None:
     """A reader, or a run that is killed midway, finds the old file or the new one and never a part."""
     partial = path.with_name(path.name + ".partial")
+    partial.unlink(missing_ok=True)  # a link of that name would be written through
     partial.write_bytes(data)
     if path.exists():
         shutil.copymode(path, partial)

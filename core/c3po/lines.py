@@ -1,8 +1,11 @@
 """Copy, Generate and Combine: lines go in, and their possible readings come out."""
 
 import math
-from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+import os
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from c3po.combine.fill import Combined, combine
@@ -11,12 +14,16 @@ from c3po.generate.beam import Effort, Engine, Hypothesis, beam_search
 from c3po.generate.cpu import CpuEngine
 from c3po.generate.vocabulary import UNKNOWN_WORD, Query, Source
 from c3po.model import Model
+from c3po.recent import Recent
 
+GREEDY = Effort(1, 0.0)
 QUICK = Effort(4, 3.5)  # for somebody who waits in an editor
 THOROUGH = Effort(6, 9.0)
 WIDE = Effort(20, 10.0)  # for a search, on the doubtful lines of a program that has failed
-_REMEMBERED = 20_000  # lines
-_POSITIONS = 1024  # source positions in one batch
+_REMEMBERED = 3000  # lines
+_CPU_POSITIONS = 1024  # source positions in one batch
+_GPU_POSITIONS = 32_768
+_MOST_THREADS = 4  # more would only wait for the interpreter
 
 
 class Readings(NamedTuple):
@@ -32,7 +39,8 @@ class LineModel:
         self.model, self.device = model, device
         self._notify = notify
         self._engine = self._start() if device == "cpu" else None  # a GPU starts where its failure is handled
-        self._known: OrderedDict[tuple[Query, Effort], Readings] = OrderedDict()
+        self._known = Recent[Readings](_REMEMBERED)
+        self._threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
 
     def remembered(self, query: Query, effort: Effort) -> Readings | None:
         return self._known.get((query, effort))
@@ -62,38 +70,40 @@ class LineModel:
                 if token.shape.startswith(("word", "symbol")) and not token.match
             )
             strange = tuple(token.text for token in words if vocabulary.word(token) == UNKNOWN_WORD)
-            found[query] = self._known[query, effort] = Readings(tuple(ranked), tuple(row), strange)
-            if len(self._known) > _REMEMBERED:
-                self._known.popitem(last=False)
+            owed = self.model.tagger.owed(query.tokens, row)
+            found[query] = self._known.keep((query, effort), Readings(tuple(ranked), owed, strange))
         return {query: readings for query, readings in found.items() if readings is not None}
 
     def _generate(self, sources: Sequence[Source], effort: Effort) -> list[list[Hypothesis]]:
         """Lines that differ only in their masked names are searched once."""
         keys = [(tuple(map(tuple, source.features)), tuple(source.copies)) for source in sources]
         waiting = sorted(dict(zip(keys, sources, strict=True)).items(), key=lambda item: len(item[1].copies))
-        results: dict[Hashable, list[Hypothesis]] = {}
+        batches, positions = [], _CPU_POSITIONS if self.device == "cpu" else _GPU_POSITIONS
         while waiting:
-            size = max(1, _POSITIONS // len(waiting[-1][1].copies))
-            batch = dict(waiting[-size:])
+            size = max(1, positions // len(waiting[-1][1].copies))
+            batches.append(dict(waiting[-size:]))
             del waiting[-size:]
-            results.update(zip(batch, self._search(list(batch.values()), effort), strict=True))
+        found = self._search([list(batch.values()) for batch in batches], effort)
+        results = dict(zip(chain.from_iterable(batches), chain.from_iterable(found), strict=True))
         return [results[key] for key in keys]
 
-    def _search(self, sources: list[Source], effort: Effort) -> list[list[Hypothesis]]:
+    def _search(self, batches: list[list[Source]], effort: Effort) -> list[list[list[Hypothesis]]]:
         model = self.model
         try:
-            self._engine = self._engine or self._start()
-            return beam_search(self._engine, model.config, sources, effort, len(model.vocabulary.outputs))
-        except (
-            RuntimeError,
-            AssertionError,
-        ) as error:  # PyTorch raises both for a GPU, and for lack of its memory
+            engine = self._engine = self._engine or self._start()
+            search = partial(
+                beam_search, engine, model.config, effort=effort, known=len(model.vocabulary.outputs)
+            )
+            # A step is too small to share between cores, but each can take a batch.
+            is_shared = self.device == "cpu" and len(batches) > 1
+            return list((self._threads.map if is_shared else map)(search, batches))
+        except (RuntimeError, AssertionError) as error:  # PyTorch raises both for a GPU that fails
             if self.device == "cpu":
                 raise
             cause = str(error).strip().partition("\n")[0][:160]
             self._notify(f"the {self.device} device failed, so the CPU is used from now on ({cause})")
             self.device, self._engine = "cpu", None
-            return self._search(sources, effort)
+            return self._search(batches, effort)
 
     def _start(self) -> Engine:
         if self.device == "cpu":

@@ -60,6 +60,7 @@ class Model:
             "outputs": self.vocabulary.outputs,
             "copy_words": self.tagger.words,
             "copy_shapes": self.tagger.shapes,
+            "worded": sorted(self.tagger.worded),
         }
         entries = (f" {json.dumps(key)}: {json.dumps(value)}" for key, value in description.items())
         write_atomically(folder / "weights.safetensors", save(arrays))
@@ -92,6 +93,7 @@ class Model:
         graphs = {name: arrays.pop(f"{name}.onnx").tobytes() for name in ("encode", "step")}
         vocabulary = Vocabulary(description["inputs"], description["outputs"], config.outputs)
         tagger = Tagger(description["copy_words"], description["copy_shapes"], nodes)
+        tagger.worded = frozenset(description.get("worded", ()))
         return cls(
             config, arrays, graphs, vocabulary, tagger, description["calibration"], description["training"]
         )

@@ -68,6 +68,7 @@ class Statement:
     confidence: float = 1.0
     candidates: tuple[Candidate, ...] = ()  # the chosen one first, then the alternatives
     reasons: tuple[str, ...] = ()  # why it is doubtful or untranslated, in plain words, where that is known
+    is_pinned: bool = False  # a search chose the code
 
 
 @dataclass

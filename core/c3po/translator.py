@@ -25,10 +25,12 @@ from c3po.project.template import Template
 from c3po.read.layout import read_layout
 from c3po.read.rows import is_action
 from c3po.read.text import clean
+from c3po.recent import Recent
 from c3po.render.blocks import render
 from c3po.render.source import render_program
 from c3po.render.style import Style
 
+_REMEMBERED = 3000  # choices of a line; a file of 500 lines makes about 1,500
 _TITLE = re.compile(r"(?!.* (?:is|are|be|equals) )[A-Z][\w '-]*")
 
 
@@ -58,6 +60,7 @@ class Translator:
         folder = Path(model) if model else SHIPPED
         self.lines = LineModel(Model.load(folder), pick_device(device), notify or warnings.warn)
         self.classifier = Classifier.load(folder)
+        self._known = Recent[Statement](_REMEMBERED)
 
     def translate(
         self,
@@ -152,7 +155,9 @@ class Translator:
                 outer.declare(name, UNKNOWN)
         outer.integer = Type(project.integer) if project.integer else None
         taught = Taught(project.phrases, outer, convention) if project.phrases else None
-        return Selector(self.lines, self.classifier, outer, convention, snippet, names_exist, taught=taught)
+        return Selector(
+            self.lines, self.classifier, outer, convention, self._known, snippet, names_exist, taught=taught
+        )
 
     def _read(self, text: str, project: Project) -> tuple[list[Line], list[Message]]:
         """The layout alone cannot tell an unmarked title from a first step, so the classifier is asked."""

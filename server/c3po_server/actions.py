@@ -3,22 +3,19 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from lsprotocol import types
 
-from c3po.editing import Document, ghost_text, suggest
-from c3po.editing.describing import learnt, summary
-from c3po.editing.document import Edit
-from c3po.editing.ghost import after_accepting
-from c3po.editing.lessons import lesson_at
-from c3po.editing.suggestions import Suggestion
-from c3po.editing.whole_file import translate_file
+from c3po import editing
+from c3po.editing.document import Document, Edit
 from c3po.errors import C3POError
-from c3po.phrases.teaching import teach
 from c3po_server import convert
 from c3po_server.convert import Snapshot
 from c3po_server.server import Server, server
+
+if TYPE_CHECKING:
+    from c3po.editing.suggestions import Suggestion
 
 _KIND = types.CodeActionKind.QuickFix
 
@@ -37,7 +34,7 @@ async def code_action(ls: Server, params: types.CodeActionParams) -> list[types.
         return []
     snapshot, document = target
     first, last = snapshot.selected_lines(params.range)
-    found = await ls.ask(snapshot.uri, lambda model: suggest(model, document, first, last))
+    found = await ls.ask(snapshot.uri, lambda model: editing.suggest(model, document, first, last))
     if not ls.takes_versions and _has_changed(ls, snapshot):
         return []
     actions = []
@@ -48,7 +45,7 @@ async def code_action(ls: Server, params: types.CodeActionParams) -> list[types.
         actions.append(convert.translate_file_action(snapshot.uri))
     # A comment that reads as prose may be a phrase too, but it is not worth a light bulb.
     is_invoked = params.context.trigger_kind != types.CodeActionTriggerKind.Automatic
-    if (found or is_invoked) and document.path and (lesson := lesson_at(document, first, last)):
+    if (found or is_invoked) and document.path and (lesson := editing.lesson_at(document, first, last)):
         actions.append(convert.teach_action(snapshot.uri, lesson))
     return actions
 
@@ -58,7 +55,9 @@ async def hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
     if not (target := _target(ls, params.text_document.uri)):
         return None
     (snapshot, document), line = target, params.position.line
-    found = await ls.ask(snapshot.uri, lambda model: suggest(model, document, line, line, preview=True))
+    found = await ls.ask(
+        snapshot.uri, lambda model: editing.suggest(model, document, line, line, preview=True)
+    )
     return convert.hover(snapshot, found) if found else None
 
 
@@ -90,7 +89,7 @@ async def completion(ls: Server, params: types.CompletionParams) -> types.Comple
 @server.command(convert.ACCEPTED)
 async def accepted(ls: Server, uri: str, line: int, code: str, pseudocode: str) -> None:
     target = _target(ls, uri)
-    if target and (edits := after_accepting(target.document, line, code, pseudocode)):
+    if target and (edits := editing.after_accepting(target.document, line, code, pseudocode)):
         target.snapshot.memory.expect(target.document, edits, ())
         await _apply(ls, target.snapshot, edits, "Accept the translation")
 
@@ -100,7 +99,7 @@ async def translate_whole_file(ls: Server, uri: str) -> None:
     if not (target := _target(ls, uri)):
         return
     snapshot, document = target
-    answer = await ls.ask(uri, lambda model: [translate_file(model, document)])
+    answer = await ls.ask(uri, lambda model: [editing.translate_file(model, document)])
     if not answer:  # it was refused, and the user has been told why
         return
     [found] = answer
@@ -111,11 +110,16 @@ async def translate_whole_file(ls: Server, uri: str) -> None:
                 "the file changed while it was translated, so it was left alone.", types.MessageType.Warning
             )
             return
-    ls.show(summary(found), types.MessageType.Warning if found and not found.sure else types.MessageType.Info)
+    ls.show(
+        editing.summary(found),
+        types.MessageType.Warning if found and not found.sure else types.MessageType.Info,
+    )
 
 
 @server.command(convert.TEACH)
 async def remember(ls: Server, uri: str, pseudocode: str, code: str) -> None:
+    from c3po.phrases.teaching import teach  # slow, like all that translates
+
     target = _target(ls, uri)
     if not target or not target.document.path:
         return
@@ -124,7 +128,7 @@ async def remember(ls: Server, uri: str, pseudocode: str, code: str) -> None:
     except C3POError as error:
         ls.show(f"cannot remember this: {error}", types.MessageType.Error)
         return
-    ls.show(learnt(pseudocode, slots), types.MessageType.Info)
+    ls.show(editing.learnt(pseudocode, slots), types.MessageType.Info)
     ls.apply_options()  # what is shown for the open documents may change with the phrase
 
 
@@ -141,13 +145,15 @@ def _has_changed(ls: Server, snapshot: Snapshot) -> bool:
 
 async def _completion(
     ls: Server, target: _Target, position: types.Position, invoked: bool
-) -> Suggestion | None:
+) -> "Suggestion | None":
     """A completion cannot carry a version, so one for a text that has changed since is not sent."""
     if not ls.options.ghost_text:
         return None
     (snapshot, document), at = target, target.snapshot.position(position)
     found = await ls.ask(
-        snapshot.uri, lambda model: ghost_text(model, document, *at, invoked=invoked), quietly=not invoked
+        snapshot.uri,
+        lambda model: editing.ghost_text(model, document, *at, invoked=invoked),
+        quietly=not invoked,
     )
     return None if _has_changed(ls, snapshot) else found
 

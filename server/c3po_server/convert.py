@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
-from c3po.editing.describing import markdown, shortened, title
+from c3po import editing
 from c3po.editing.document import Document, Edit, Position
-from c3po.editing.lessons import Lesson
 from c3po.editing.memory import Memory
-from c3po.editing.suggestions import Suggestion
+
+if TYPE_CHECKING:
+    from c3po.editing.lessons import Lesson
+    from c3po.editing.suggestions import Suggestion
 
 ACCEPTED = "c3po.ghostTextAccepted"  # the command that runs after ghost text is accepted
 TRANSLATE_FILE = "c3po.translateFile"
@@ -72,10 +75,10 @@ class Snapshot:
         return len(text.encode(codec, "surrogatepass")) // size
 
 
-def code_actions(snapshot: Snapshot, suggestion: Suggestion, is_versioned: bool) -> list[types.CodeAction]:
+def code_actions(snapshot: Snapshot, suggestion: "Suggestion", is_versioned: bool) -> list[types.CodeAction]:
     return [
         types.CodeAction(
-            title=title(each),
+            title=editing.title(each),
             kind=types.CodeActionKind.QuickFix,
             is_preferred=each is suggestion,
             edit=snapshot.workspace_edit(each.edits, is_versioned),
@@ -88,8 +91,8 @@ def translate_file_action(uri: str) -> types.CodeAction:
     return _command_action("Translate the whole file to C++", TRANSLATE_FILE, uri)
 
 
-def teach_action(uri: str, lesson: Lesson) -> types.CodeAction:
-    text = f"Remember this translation: {shortened(lesson.code)}"
+def teach_action(uri: str, lesson: "Lesson") -> types.CodeAction:
+    text = f"Remember this translation: {editing.shortened(lesson.code)}"
     return _command_action(text, TEACH, uri, lesson.pseudocode, lesson.code)
 
 
@@ -98,14 +101,14 @@ def _command_action(text: str, name: str, *arguments: str) -> types.CodeAction:
     return types.CodeAction(text, types.CodeActionKind.QuickFix, is_preferred=False, command=command)
 
 
-def hover(snapshot: Snapshot, suggestion: Suggestion) -> types.Hover:
+def hover(snapshot: Snapshot, suggestion: "Suggestion") -> types.Hover:
     document, lines = snapshot.document, suggestion.lines
     start = Position(lines[0], document.start(lines[0]).column + len(document.indent(lines[0])))
-    content = types.MarkupContent(types.MarkupKind.Markdown, markdown(suggestion))
+    content = types.MarkupContent(types.MarkupKind.Markdown, editing.markdown(suggestion))
     return types.Hover(content, snapshot.range(start, document.end(lines[-1])))
 
 
-def inline_item(snapshot: Snapshot, suggestion: Suggestion, appends: bool) -> types.InlineCompletionItem:
+def inline_item(snapshot: Snapshot, suggestion: "Suggestion", appends: bool) -> types.InlineCompletionItem:
     """With `appends`, the code of a bare line is shown below it, and the line goes once it is accepted."""
     document, edit, pseudocode = snapshot.document, suggestion.edits[-1], ""
     line = edit.start.line
@@ -122,7 +125,7 @@ def inline_item(snapshot: Snapshot, suggestion: Suggestion, appends: bool) -> ty
     )
 
 
-def completion_item(snapshot: Snapshot, suggestion: Suggestion, cursor: Position) -> types.CompletionItem:
+def completion_item(snapshot: Snapshot, suggestion: "Suggestion", cursor: Position) -> types.CompletionItem:
     """Editors match an item's filter against what it replaces, so it replaces even a comment's text."""
     document, (*others, edit) = snapshot.document, suggestion.edits
     indent = document.start(cursor.line).column + len(document.indent(cursor.line))
@@ -130,10 +133,10 @@ def completion_item(snapshot: Snapshot, suggestion: Suggestion, cursor: Position
     row = document.lines[cursor.line]
     [change] = snapshot.text_edits([Edit(start, edit.end, row[start.column : edit.start.column] + edit.text)])
     return types.CompletionItem(
-        label=shortened(suggestion.code),
+        label=editing.shortened(suggestion.code),
         kind=types.CompletionItemKind.Text,  # Helix indents the lines of a Snippet a second time
         detail="C3PO",
-        documentation=types.MarkupContent(types.MarkupKind.Markdown, markdown(suggestion)),
+        documentation=types.MarkupContent(types.MarkupKind.Markdown, editing.markdown(suggestion)),
         filter_text=row[start.column : cursor.column] or None,
         insert_text_format=types.InsertTextFormat.PlainText,
         insert_text_mode=types.InsertTextMode.AsIs,

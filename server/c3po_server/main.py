@@ -1,6 +1,7 @@
 """The `c3po-server` command."""
 
 import argparse
+import gc
 import os
 import signal
 import sys
@@ -9,6 +10,7 @@ from typing import NoReturn
 
 
 def main() -> NoReturn:
+    gc.set_threshold(20_000)  # by default, collections take a fifth of the start
     # The protocol gets private copies of both streams. A stray print then goes to the log, and no library or
     # child process touches the input that is being read, which on Windows can hang the import of numpy.
     reader, writer = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")

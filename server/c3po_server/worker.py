@@ -56,6 +56,7 @@ class Worker:
         if not model or not self._wanted:
             return
         try:
+            from c3po.editing import ghost_text  # noqa: F401 (so that no request waits for the import)
             from c3po.translator import Translator  # slow, above all with a GPU
 
             self._translator = Translator(*model, lambda text: tell(Status("ready", "cpu", text)))

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -62,6 +62,9 @@ class Place:
     may_be_else: bool
     may_break: bool
     names_exist: bool  # unknown names are taken to be declared elsewhere
+
+    def fingerprint(self) -> Hashable:
+        return self.scope.place(), self.may_be_else, self.may_break, self.names_exist
 
 
 @dataclass(frozen=True)

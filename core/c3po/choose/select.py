@@ -23,6 +23,7 @@ from c3po.phrases.applying import Taught
 from c3po.program import Candidate, Convention, Line, Statement, walk
 from c3po.read.surroundings import Cues, cues_of_tree
 from c3po.read.tokens import tokenise
+from c3po.recent import Recent
 
 _PASSES = 8
 _PROSE = 0.9
@@ -34,6 +35,7 @@ class Selector:
     classifier: Classifier
     outer: Scope
     convention: Convention
+    known: Recent[Statement]  # lines that were chosen before in the same surroundings
     snippet: bool = False  # the lines go into an existing file
     names_exist: bool = False  # that file is not at hand, so its names are not known
     taught: Taught | None = None  # the project's phrases
@@ -131,15 +133,27 @@ class _Pass:
         return self._modelled(line, place)
 
     def _modelled(self, line: Line, place: Place) -> Statement:
+        selector, is_draft = self.selector, self.waiting is not None
+        if is_draft and line in self.pins:
+            return Statement(self.pins[line], "doubtful", line)
+        query = selector.query(line, line.text, place.scope, self._defined_by(line))
+        effort = selector.effort, selector.wide and not is_draft, is_draft
+        key = line.text, query, effort, place.fingerprint()
+        if not (statement := selector.known.get(key) or self._chosen(line, query, place)):
+            return Statement(self.codes.get(line, ""), "doubtful", line)
+        statement = replace(selector.known.keep(key, statement), line=line, body=[])
+        return _pinned(statement, self.pins[line]) if line in self.pins else statement
+
+    def _chosen(self, line: Line, query: Query, place: Place) -> Statement | None:
+        """None while the line waits to be decoded."""
         model = self.selector.model
-        query = self.selector.query(line, line.text, place.scope, self._defined_by(line))
         if len(query.tokens) > (limit := model.model.config.max_source):
             reason = f"it has {len(query.tokens)} words and symbols, and the limit is {limit}"
-            return Statement("", "untranslated", line, confidence=0.0, reasons=(reason,))
+            return Statement("", "untranslated", confidence=0.0, reasons=(reason,))
         readings = self.selector.readings(query, self.waiting)
         is_draft = self.waiting is not None
-        if readings is None or (is_draft and line in self.pins):
-            return Statement(self.pins.get(line, self.codes.get(line, "")), "doubtful", line)
+        if readings is None:
+            return None
         margin = 0 if is_draft else self.selector.effort.margin
         ranked = rank(query, readings, place, margin)
         if not ranked or ranked[0].candidate.faults or ranked[0].candidate.dropped:
@@ -158,7 +172,7 @@ class _Pass:
             wider = rank(query, model.read([query], WIDE)[query], place, WIDE.margin)
             known = {each.code for each in statement.candidates}
             statement.candidates += tuple(r.candidate for r in wider if r.candidate.code not in known)
-        return _pinned(statement, self.pins[line]) if line in self.pins else statement
+        return replace(statement, line=None)  # a line would keep its whole file alive
 
     def _mended(
         self, line: Line, query: Query, ranked: list[Ranked], place: Place, margin: float
@@ -202,4 +216,5 @@ def _pinned(statement: Statement, code: str) -> Statement:
         confidence=doubt,
         candidates=(chosen, *others),
         reasons=chosen.faults,
+        is_pinned=True,
     )

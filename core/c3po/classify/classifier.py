@@ -1,7 +1,7 @@
 """Tells pseudocode from prose and C++, and which convention a file follows."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, get_args
 
@@ -16,6 +16,7 @@ from c3po.files import write_atomically
 from c3po.model import loading
 from c3po.program import Convention
 from c3po.read.text import clean
+from c3po.recent import Recent
 
 CONVENTIONS: tuple[Convention, ...] = get_args(Convention)
 
@@ -38,10 +39,14 @@ class Classifier:
     words: frozenset[str]  # that pseudocode is made of
     lines: Weights  # a column for each field of Verdict
     files: Weights  # a column for each convention
+    _verdicts: Recent[Verdict] = field(default_factory=lambda: Recent(256))
 
     def judge(self, text: str, scope: Scope) -> Verdict:
         """What one line is. A comment comes without its `//`."""
-        return Verdict(*probabilities(self.lines, line_features(clean(text), scope, self.words)))
+        key = text, scope.fingerprint()
+        return self._verdicts.get(key) or self._verdicts.keep(
+            key, Verdict(*probabilities(self.lines, line_features(clean(text), scope, self.words)))
+        )
 
     def convention(self, texts: list[str]) -> Convention:
         """The convention of a file's lines, which come without their layout marks; in doubt, "plain"."""

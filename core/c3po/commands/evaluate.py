@@ -4,8 +4,6 @@ import random
 from pathlib import Path
 from typing import Annotated, Literal
 
-from c3po import spoc
-from c3po.build.compiler import require_compiler
 from c3po.commands.options import NOT_NEGATIVE, POSITIVE, Data, Device, Model, load_translator
 from c3po.commands.terminal import progress_bar
 from c3po.errors import C3POError
@@ -46,6 +44,9 @@ def evaluate(
     plot
         Where the plot of success by budget goes, when there is a budget.
     """
+    from c3po import spoc
+    from c3po.build.compiler import require_compiler
+
     if tests and not budget:
         raise C3POError("c3po: --tests needs a --budget")
     if plot.suffix not in (".png", ".svg", ".pdf"):

@@ -1,12 +1,13 @@
 """The decision tree that tags the names and literals to copy. Serving walks it without scikit-learn."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from c3po.read.tokens import Token
 
 PLAIN, EXPECTED, MASKED = range(3)  # a masked token is expected too, and the generator does not see its word
 _MATCHES = ("", "member", "loose", "exact")
+_OPERATORS = frozenset("+-*/%")
 _EDGE = (-1.0, -1.0, -1.0, -1.0)
 # These steer a translation ("from 0", "add 1", a space between) as often as they are copied.
 _MEANINGFUL = frozenset({"0", "1", "2", '""', '" "', "' '", '"\\n"', "'\\n'"})
@@ -16,6 +17,18 @@ def is_taggable(token: Token) -> bool:
     return token.shape != "symbol" and token.text not in _MEANINGFUL
 
 
+def as_names(tokens: Sequence[Token]) -> Iterator[tuple[int, str]]:
+    """The words outside the scope that stand where a name would: called, or as a last operand."""
+    for at, token in enumerate(tokens):
+        after = tokens[at + 1] if at + 1 < len(tokens) else None
+        if not token.shape.startswith("word") or token.match:
+            continue
+        if after and after.raw == "(" and not after.spaced:
+            yield at, token.raw.lower() + "("
+        elif at and tokens[at - 1].raw in _OPERATORS and token.spaced and (not after or after.raw in ";)"):
+            yield at, "+" + token.raw.lower()
+
+
 @dataclass
 class Tagger:
     words: Mapping[
@@ -23,6 +36,7 @@ class Tagger:
     ]  # how often a word is itself copied, and how often the next one is
     shapes: Mapping[str, float]  # how often a shape is copied
     nodes: Sequence[tuple[int, float, int, int, float]] = ()  # feature, threshold, left, right, share copied
+    worded: Collection[str] = ()  # those of `as_names` that are known to be words: `print(`, `+one`
 
     def features(self, tokens: Sequence[Token]) -> list[tuple[float, ...]]:
         """For each token: its length, and its own and its four neighbours' word, shape and place in scope."""
@@ -54,6 +68,11 @@ class Tagger:
                 ]
             chances.append(share)
         return chances
+
+    def owed(self, tokens: Sequence[Token], chances: Sequence[float]) -> tuple[float, ...]:
+        """The chances that the code must hold each token. A familiar word may be a name, as in `nope(3)`."""
+        names = {at for at, use in as_names(tokens) if self.worded and use not in self.worded}
+        return tuple(1.0 if at in names else chance for at, chance in enumerate(chances))
 
 
 def tag(chance: float) -> int:

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from c3po.cpp import library
 from c3po.cpp.scope import Parameter, Scope, Signature
 from c3po.cpp.syntax import child, parts, text
-from c3po.cpp.types import UNKNOWN, Type, parse_type
+from c3po.cpp.types import UNKNOWN, VOID, Type, parse_type
 
 RECORDS = frozenset({"struct_specifier", "class_specifier", "union_specifier", "enum_specifier"})
 
@@ -71,7 +71,7 @@ def _read(node: Node | None, owner: Node, found: Declarator, scope: Scope) -> De
             inner = next(iter(parts(node)), None)
         elif kind == "function_declarator":
             listed = child(node, "parameters")
-            if owner.type == "declaration" and _holds_values(listed, scope):
+            if owner.type == "declaration" and found.type != VOID and _holds_values(listed, scope):
                 found.value = listed
             else:
                 found.parameters = parameters(listed, scope)

@@ -8,7 +8,6 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from c3po.cpp.syntax import TOKEN
 
@@ -49,7 +48,6 @@ class Outline:
             yield range(start, stop)
 
 
-@lru_cache(maxsize=8)
 def outline(source: str) -> Outline:
     """The outline of `source`, whose lines end in line feeds."""
     found = Outline()

@@ -1,6 +1,6 @@
 """The names that are visible at a place in a program."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -40,11 +40,28 @@ class Scope:
         self._records: dict[str, Scope] = {}
         self._members: dict[str, Type] = {}  # of all records declared here
         self._folded_members: dict[str, str] = {}
+        self._stamp = 0  # a hash of all that was declared here, or in a record here
+        self._continues = False
 
     def child(self) -> "Scope":
         return Scope(self)
 
+    def continued(self) -> "Scope":
+        """The rest of this block, in a scope of its own so that this one stays as it is."""
+        rest = Scope(self)
+        rest._continues = True
+        return rest
+
+    def fingerprint(self) -> Hashable:
+        """Equal for scopes in which the same is visible, so that work on a line need not be done again."""
+        return tuple([scope._stamp for scope in self._chain() if scope._stamp])
+
+    def place(self) -> Hashable:
+        """A fingerprint that also tells what a line may declare or return here."""
+        return self.fingerprint(), self._stamp, self._continues, self.record, self.returns
+
     def declare(self, name: str, type_: Type, *, const: bool = False) -> None:
+        self._note(name, type_, const)
         self._types[name] = type_
         self._folded[fold(name)] = name
         if const:
@@ -59,7 +76,9 @@ class Scope:
     def declare_function(self, name: str, result: Type, parameters: Signature) -> None:
         """Declare a function, or one more overload of it."""
         self.declare(name, Type("function", (result, *(parameter.type for parameter in parameters))))
-        known = self._signatures.setdefault(name, [])
+        self._note(parameters)
+        earlier = [each for scope in self._earlier() for each in scope._signatures.get(name, ())]
+        known = self._signatures.setdefault(name, earlier)
         if parameters not in known:
             known.append(parameters)
 
@@ -80,6 +99,7 @@ class Scope:
 
     def use(self, other: "Scope") -> None:
         """Make the names of a base class or a namespace visible here."""
+        self._note(other._stamp)
         self._used += [scope for scope in (other, *other._used) if scope not in self._used]
 
     @contextmanager
@@ -96,14 +116,22 @@ class Scope:
 
     def owner(self, name: str) -> "Scope | None":
         """The scope in which the visible `name` was declared."""
-        return next((scope for scope in self._chain() if name in scope._types), None)
+        scope: Scope | None = self
+        while scope:  # the innermost loop of all checks, so it does without `_chain`
+            if name in scope._types:
+                return scope
+            for used in scope._used:
+                if name in used._types:
+                    return used
+            scope = scope.parent
+        return None
 
     def lookup(self, name: str) -> Type | None:
         owner = self.owner(name)
         return owner._types[name] if owner else None
 
     def declared_here(self, name: str) -> bool:
-        return name in self._types
+        return name in self._types or any(name in earlier._types for earlier in self._earlier())
 
     def is_const(self, name: str) -> bool:
         owner = self.owner(name)
@@ -136,20 +164,35 @@ class Scope:
 
     def find(self, folded: str) -> str | None:
         """The visible name, or else the member, that `fold` turns into `folded`."""
-        chain = list(self._chain())
-        tables = [scope._folded for scope in chain] + [scope._folded_members for scope in chain]
-        return next((table[folded] for table in tables if folded in table), None)
+        member = None
+        for scope in self._chain():
+            if folded in scope._folded:
+                return scope._folded[folded]
+            member = member or scope._folded_members.get(folded)
+        return member
 
     def names(self) -> list[str]:
         """Every visible name, innermost scope first."""
         return list(dict.fromkeys(name for scope in self._chain() for name in scope._types))
 
-    def _chain(self) -> Iterator["Scope"]:
+    def _earlier(self) -> list["Scope"]:
+        """The scopes that hold earlier parts of this very block or namespace."""
+        if self._continues and self.parent:
+            return [self.parent]
+        return [scope for scope in self._used if scope.record == self.record] if self.record else []
+
+    def _note(self, *facts: Hashable) -> None:
+        for scope in self._outward() if self.record else (self,):
+            scope._stamp = hash((scope._stamp, self.record, facts))
+
+    def _chain(self) -> list["Scope"]:
+        chain: list[Scope] = []
         scope: Scope | None = self
         while scope:
-            yield scope
-            yield from scope._used
+            chain.append(scope)
+            chain += scope._used
             scope = scope.parent
+        return chain
 
     def _outward(self) -> Iterator["Scope"]:
         """This scope and those around it, up to the first that is not a record or a namespace."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import tree_sitter_cpp
 from tree_sitter import Language, Node, Parser
@@ -27,6 +27,7 @@ TOKEN = re.compile(
 )
 BLOCKS = frozenset({"compound_statement", "field_declaration_list", "enumerator_list", "declaration_list"})
 
+_SHORT = 200  # characters; a line is lexed many times, and a file is not worth keeping
 _CPP = Language(tree_sitter_cpp.language())
 _ACCESS = ("public", "protected", "private")
 _MEMBER_WORDS = frozenset({*_ACCESS, "virtual", "friend", "explicit", "override"})
@@ -40,7 +41,12 @@ def tokens(code: str) -> list[re.Match[str]]:
 
 def lex(code: str) -> list[str]:
     """The tokens of `code`: a literal is one token, and so is `>>`. Comments are left out."""
-    return [match[0] for match in tokens(code)]
+    return list(_lexed(code)) if len(code) < _SHORT else list(_lexed.__wrapped__(code))
+
+
+@lru_cache(maxsize=4096)
+def _lexed(code: str) -> tuple[str, ...]:
+    return tuple([match[0] for match in tokens(code)])
 
 
 def encode(code: str) -> bytes:
@@ -61,7 +67,8 @@ def child(node: Node | None, field: str) -> Node | None:
 
 
 def operator(node: Node | None) -> str:
-    return text(child(node, "operator"))
+    found = child(node, "operator")
+    return found.type if found else ""  # which is its text, and is had sooner
 
 
 def parts(node: Node | None) -> list[Node]:
@@ -93,7 +100,12 @@ class Fragment:
         """The node type of the last top-level node, such as "if_statement" or "declaration"."""
         return self.nodes[-1].type if self.nodes else ""
 
-    @property
+    @cached_property
+    def inner(self) -> tuple[Node, ...]:
+        """Every named node of `code`, in reading order."""
+        return tuple([node for top in self.nodes for node in descendants(top) if node.start_byte < self.end])
+
+    @cached_property
     def end(self) -> int:
         """The byte of the parsed text that follows `code`. A head's body opens there."""
         return self.shift + len(encode(self.code))

@@ -1,8 +1,7 @@
 """C++ types, as far as translation needs them."""
 
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from c3po.cpp.syntax import lex
 
@@ -10,8 +9,7 @@ if TYPE_CHECKING:
     from c3po.cpp.scope import Scope
 
 
-@dataclass(frozen=True, slots=True)
-class Type:
+class Type(NamedTuple):
     """A type without `const`, `&` or `std::`, and with aliases resolved.
 
     `name` is a built-in type in one spelling ("int", "long long", "unsigned", "size_t", "double"), a

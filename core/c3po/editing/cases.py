@@ -2,12 +2,10 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from c3po.cpp.outline import outline
 from c3po.editing.document import Document, Edit, Position
-from c3po.read.context import scope_at
-from c3po.read.text import split_lines
+from c3po.read.context import Scopes
 
 _LABELS = re.compile(r"(?:\s*(?:case\b(?:'(?:\\.|[^'\\])+'|::|[^:'])++|default\s*):)+")
 
@@ -20,8 +18,17 @@ class Case:
 
 def unbraced_case(document: Document, line: int, code: str) -> Case | None:
     """The case that needs braces once `code` stands on the line."""
-    declares = document.language == "cpp" and scope_at(code + "\n;", code.count("\n") + 2).names()
-    return _cases(document.text).get(line) if declares else None
+    if document.language != "cpp":
+        return None
+    number, _ = document.sections.at(line)
+    piece, start = document.sections.pieces[number], document.sections.starts[number]
+    case = piece.fact(_cases).get(line - start)
+    declares = case and Scopes(code + "\n;").at(code.count("\n") + 2).names()
+    return (
+        Case(Position(case.label.line + start, case.label.column), case.stop + start)
+        if case and declares
+        else None
+    )
 
 
 def brace_edits(document: Document, case: Case) -> list[Edit]:
@@ -63,11 +70,9 @@ def with_braces(document: Document, cases: list[Case], edits: list[Edit]) -> lis
     return [*braces, *edits]
 
 
-@lru_cache(maxsize=1)
 def _cases(source: str) -> dict[int, Case]:
     """By line, the case that it is directly in, if another label follows."""
-    rows = split_lines(source.removeprefix("\ufeff"))
-    found = outline("\n".join(rows))
+    rows, found = source.split("\n"), outline(source if "case" in source or "default" in source else "")
     cases: dict[int, Case] = {}
     blocks: list[tuple[Position | None, list[int]]] = [(None, [])]  # the last label, and the lines since
     previous = -1

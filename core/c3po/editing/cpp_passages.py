@@ -25,7 +25,7 @@ from c3po.editing.cues import (
 from c3po.editing.document import Document, Earlier, Position
 from c3po.editing.passage import Passage, read_rows
 from c3po.program import Line, Message, walk
-from c3po.read.context import Scopes
+from c3po.read.context import Scopes, scope_at
 from c3po.read.rows import mask
 from c3po.read.text import clean
 
@@ -40,7 +40,7 @@ def cpp_passages(
     selected = range(first, last + 1)
     if not any(document.comment(line) or may_be_pseudocode(document, line) for line in selected):
         return []
-    scope = (scopes or Scopes(document.text, document.path)).at(first)
+    scope = scopes.at(first) if scopes else scope_at(document.text, first, document.path)
     is_bare = cache(lambda line: is_pseudocode(translator, document, line, scope))
     passages = list(_bare_passages(document, selected, scope, is_bare))
     for passage in passages:

@@ -1,19 +1,20 @@
 """A text as an editor holds it, and edits to it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from c3po.project.settings import Project
+from c3po.read.sections import Sections, sections
 from c3po.read.text import split_lines
 from c3po.render.style import Style, detect_style
 
 Language = Literal["cpp", "pseudo"]
 
-_LINE_END = re.compile(r"\r\n|\r|\n")
+_STRIDE = 2048  # characters that are passed at once on the way to a line
 # What may run over several lines, and the literals in which it would mean nothing.
 _SPANS = re.compile(
     r"""//(?:\\[ \t]*\n|[^\n])* | /\*.*?(?:\*/|\Z) | \\[ \t]*\n
@@ -63,6 +64,10 @@ class Document:
         return split_lines(self.text)
 
     @cached_property
+    def sections(self) -> Sections:
+        return sections(self.text)
+
+    @cached_property
     def style(self) -> Style:
         # The editor says what is C++, whatever the file's name, and it may have none.
         return detect_style(self.text, Path("untitled.cpp") if self.language == "cpp" else None)
@@ -74,13 +79,8 @@ class Document:
     @cached_property
     def opaque(self) -> frozenset[int]:
         """The lines that a comment, literal or directive of several lines touches."""
-        source, found, line, at = "\n".join([*self.lines, ""]), set[int](), 0, 0
-        for match in _SPANS.finditer(source):
-            if breaks := match[0].count("\n"):
-                line += source.count("\n", at, match.start())
-                at = match.start()
-                found.update(range(line, line + breaks + 1))
-        return frozenset(found)
+        places = zip(self.sections.pieces, self.sections.starts, strict=True)
+        return frozenset([start + line for piece, start in places for line in piece.fact(_opaque)])
 
     def start(self, line: int) -> Position:
         """The start of a line; a byte order mark stays before it."""
@@ -109,16 +109,45 @@ class Document:
                 yield number
 
 
+def _opaque(source: str) -> list[int]:
+    found, line, at = list[int](), 0, 0
+    for match in _SPANS.finditer(source + "\n"):
+        if breaks := match[0].count("\n"):
+            line += source.count("\n", at, match.start())
+            at = match.start()
+            found += range(line, line + breaks + 1)
+    return found
+
+
 def apply(text: str, edits: Iterable[Edit]) -> str:
     """The text after edits that do not overlap. A position past the end of its line means that end."""
-    breaks = list(_LINE_END.finditer(text))
-    starts, ends = [0, *(each.end() for each in breaks)], [*(each.start() for each in breaks), len(text)]
+    # Each line end as one that ends in a line feed, with every offset kept.
+    plain = text.replace("\r\n", "\0\n").replace("\r", "\n") if "\r" in text else text
+    line = start = 0  # the edits are in order, so one walk down the text finds them all
 
     def offset(at: Position) -> int:
-        return min(starts[at.line] + at.column, ends[at.line]) if at.line < len(starts) else len(text)
+        nonlocal line, start
+        while (breaks := plain.count("\n", start, start + _STRIDE)) < at.line - line and start < len(text):
+            line, start = line + breaks, start + _STRIDE
+        while line < at.line:
+            line, start = line + 1, plain.find("\n", start) + 1 or len(text)
+            if start >= len(text):
+                return len(text)
+        end = found if (found := plain.find("\n", start)) >= 0 else len(text)
+        return min(start + at.column, end - (end > start and text.startswith("\r\n", end - 1)))
 
     parts, done = [], 0
     for edit in sorted(edits, key=lambda edit: edit.start):
         parts += [text[done : offset(edit.start)], edit.text]
         done = offset(edit.end)
     return "".join([*parts, text[done:]])
+
+
+def apply_to_lines(lines: list[str], edits: Sequence[Edit]) -> list[str]:
+    """The lines after edits that start inside them. In a large file this is much quicker than `apply`."""
+    result = list(lines)
+    for edit in reversed(sorted(edits, key=lambda edit: edit.start)):  # noqa: C413 (equal starts stay in order)
+        (first, start), (last, end) = edit.start, edit.end
+        tail = "".join(result[last : last + 1])[end:]
+        result[first : last + 1] = split_lines(result[first][:start] + edit.text + tail)
+    return result

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import compress, count
+from operator import ne
 
-from c3po.editing.document import Document, Earlier, Edit, apply
-from c3po.read.text import split_lines
+from c3po.editing.document import Document, Earlier, Edit, apply_to_lines
 
 _OUTCOMES = 64  # enough for the offers of several requests, and for some steps of undo
 
@@ -26,7 +26,7 @@ class Memory:
         kept = [each for each in document.earlier if each.comments[0] not in replaced]
         after = tuple(_after(document, edits, each) for each in [*kept, *written])
         self._keep(document.lines, document.earlier)  # to which an undo returns
-        self._keep(split_lines(apply(document.text, edits)), after)
+        self._keep(apply_to_lines(document.lines, edits), after)
 
     def follow(self, document: Document) -> None:
         """Take in the next version of the document."""
@@ -57,7 +57,7 @@ def _after(document: Document, edits: Sequence[Edit], earlier: Earlier) -> Earli
 def _moved(translations: Iterable[Earlier], old: list[str], new: list[str]) -> Iterator[Earlier]:
     """The translations whose place is still certain after a change."""
     start = _common(old, new)
-    stop = len(old) - _common(reversed(old[start:]), reversed(new[start:]))
+    stop = len(old) - _common(old[start:][::-1], new[start:][::-1])
     growth = len(new) - len(old)
     for each in translations:
         first, code = each.comments.start, each.comments.stop
@@ -69,5 +69,5 @@ def _moved(translations: Iterable[Earlier], old: list[str], new: list[str]) -> I
             yield each
 
 
-def _common(one: Iterable[str], other: Iterable[str]) -> int:
-    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False)))
+def _common(one: list[str], other: list[str]) -> int:
+    return next(compress(count(), map(ne, one, other)), min(len(one), len(other)))

@@ -49,15 +49,19 @@ def beam_search(
     )
     rows = np.zeros((len(sources), width), np.int64)  # B K: each beam's row of the cache
     results: list[list[Hypothesis]] = [[] for _ in sources]
+    outputs, firsts = history[:, :, 0], lines[:, None] * width  # each line's first row
     while len(lines):
-        cache, scores, places = engine.step(memory, cache, rows.ravel(), history[:, :, -1], scores, banned)
+        cache, scores, places = engine.step(memory, cache, rows.ravel(), outputs, scores, banned)
         parents, outputs = np.divmod(places, len(banned))
-        rows = parents + np.arange(0, len(lines) * width, width)[:, None]
+        rows = parents + firsts
         history = np.concatenate([history.reshape(rows.size, -1)[rows], outputs[:, :, None]], 2)
 
         ended = outputs == END
+        is_too_long = history.shape[2] > config.max_output
+        if not (is_too_long or ended.any()):
+            continue
         hopeless = scores < np.where(ended, scores, NEVER).max(1, keepdims=True) - effort.margin
-        settled = (ended | hopeless).all(1) | (history.shape[2] > config.max_output)
+        settled = (ended | hopeless).all(1) | is_too_long
         if settled.any():
             for row in np.flatnonzero(settled):
                 beams = zip(history[row].tolist(), scores[row].tolist(), strict=True)
@@ -68,5 +72,6 @@ def beam_search(
                 ]
             kept = np.flatnonzero(~settled)
             lines, history, scores, rows = lines[kept], history[kept], scores[kept], rows[kept]
+            outputs, firsts = outputs[kept], firsts[: len(kept)]
             memory = [part[kept] for part in memory]
     return results

@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from c3po.cpp.declarations import declare, descend
 from c3po.cpp.declarators import is_type_name
-from c3po.cpp.outline import RECORD_WORDS, outline
+from c3po.cpp.outline import RECORD_WORDS, Outline, outline
 from c3po.cpp.scope import Scope
 from c3po.cpp.syntax import KEYWORDS, encode, lex, parse_line
 from c3po.cpp.types import CONTAINERS
-from c3po.read.text import split_lines
+from c3po.read.sections import Piece, sections
+from c3po.read.text import with_line_feeds
 
 MAX_HEADERS = 100
 MAX_HEADER_BYTES = 1_000_000
@@ -30,18 +31,24 @@ class _Header(NamedTuple):
 
 def scope_at(source: str, line: int, path: Path | None = None) -> Scope:
     """What is visible at the start of the zero-based `line`. `path` locates the file's own headers."""
-    return Scopes(source, path).at(line)
+    found = sections(source)
+    number, own_line = found.at(line)
+    return Scopes(found.pieces[number].outline, path, found.pieces[:number]).at(own_line)
 
 
 class Scopes:
     """The scopes of many lines in one walk down a file. A scope holds only until the next is asked for."""
 
-    def __init__(self, source: str, path: Path | None = None) -> None:
+    def __init__(
+        self, source: str | Outline, path: Path | None = None, above: tuple[Piece, ...] = ()
+    ) -> None:
         self._reader = _Reader(source)
-        self._path = path
-        self._root = Scope()
-        self._includes = _includes(self._reader.words)
-        self._included = 0  # how many of them the walk has passed
+        self._path, self._above = path, above
+        self._root = Scope().continued()
+        earlier = (piece.outline for piece in above if "#" in piece.text)
+        self._includes = [(-1, name) for each in earlier for _, name in _includes(each.words)]
+        self._includes += _includes(self._reader.words)
+        self._included = -1  # how many of them the walk has passed
         self._cursor = 0
         self._braced: list[tuple[int, int, Scope]] = []  # a closing token, its block, and the scope outside
 
@@ -50,10 +57,11 @@ class Scopes:
         reader = self._reader
         self._cursor = cursor = reader.outline.first_on(line)
         included = bisect_left(self._includes, (cursor, ""))
-        if self._path and included > self._included:
+        if included > self._included:
             headers: list[_Header] = []
-            _collect(self._includes[:included], self._path, set(), headers)
-            self._root.parent, self._included = _scope_of(tuple(headers)), included
+            if self._path:
+                _collect(self._includes[:included], self._path, set(), headers)
+            self._root.parent, self._included = _scope_above(tuple(headers), self._above), included
         while self._braced and self._braced[-1][0] < cursor:
             closer, block, outside = self._braced.pop()
             reader.reached[block] = closer, outside
@@ -128,11 +136,21 @@ def _scope_of(headers: tuple[_Header, ...]) -> Scope:
     return scope
 
 
+@lru_cache(maxsize=8)
+def _scope_above(headers: tuple[_Header, ...], pieces: tuple[Piece, ...]) -> Scope:
+    scope = _scope_of(headers).child()
+    for piece in pieces:
+        _Reader(piece.outline).read(scope, None)
+    return scope
+
+
 class _Reader:
     """Declares a file's statements one by one, and enters only records and the blocks around the cursor."""
 
-    def __init__(self, source: str) -> None:
-        self.outline = outline("\n".join(split_lines(source.removeprefix("\ufeff"))))
+    def __init__(self, source: str | Outline) -> None:
+        self.outline = (
+            outline(with_line_feeds(source.removeprefix("\ufeff"))) if isinstance(source, str) else source
+        )
         self.words = self.outline.words
         # What earlier cursors have read, so that a later one goes on from there.
         self.reached: dict[int, tuple[int, Scope]] = {}  # by a block's first token: the next one to read

@@ -3,8 +3,6 @@
 import re
 import unicodedata
 
-_LINE_END = re.compile(r"\r\n|\r|\n")
-
 # A single quote delimits only away from letters, so that "isn't" and "a's size" hold no literal.
 LITERAL = re.compile(
     r"""
@@ -54,7 +52,11 @@ _DECREMENT = re.compile(r"(?<=[\w\]])[–—](?=\s*(?:[;)]|$))")  # "i--" after 
 
 def split_lines(text: str) -> list[str]:
     """Lines as an editor counts them: a text that ends in a line end has an empty last line."""
-    return _LINE_END.split(text)
+    return with_line_feeds(text).split("\n")
+
+
+def with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def clean(line: str) -> str:

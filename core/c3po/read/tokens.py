@@ -1,7 +1,11 @@
 """A line's words, tied to the names in scope, become the tokens that the model sees and copies."""
 
 import re
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
+from weakref import ref
 
 from c3po.cpp import library, types
 from c3po.cpp.expressions import type_of
@@ -46,6 +50,21 @@ class Token(NamedTuple):
 
 def tokenise(line: str, scope: Scope, convention: Convention = "plain", new: str = "") -> tuple[Token, ...]:
     """A run such as `dp[i][j + 1]` or `(a + b) * c` is one token. `new` is shown as not in scope."""
+    return _tokenised(line, _Visible(scope.fingerprint(), ref(scope)), convention, new)
+
+
+@dataclass(frozen=True)
+class _Visible:
+    """A scope as a key. The classifier, the model and each later pass all ask about the same line."""
+
+    fingerprint: Hashable
+    scope: Callable[[], Scope | None] = field(compare=False)  # weak, so that no closed file is kept
+
+
+@lru_cache(maxsize=2048)
+def _tokenised(line: str, visible: _Visible, convention: Convention, new: str) -> tuple[Token, ...]:
+    scope = visible.scope()
+    assert scope
     tokens = [
         t._replace(match="", kinds=("", "", "")) if t.text == new else t
         for t in _named(split_words(line, scope.lookup), scope)

@@ -4,6 +4,7 @@ import re
 
 from c3po.cpp.library import FUNCTIONS, HEADERS
 from c3po.cpp.syntax import lex
+from c3po.read.sections import sections
 from c3po.render.names import code_only, library_uses, own_names
 
 _INCLUDE = re.compile(r"^[ \t]*#[ \t]*include[ \t]*<([^>\n]+)>", re.MULTILINE)
@@ -29,5 +30,9 @@ def _is_overloaded(name: str, code: str) -> bool:
 
 def missing(code: str, source: str) -> list[str]:
     """The headers that the code needs and the source does not include."""
-    present = set(_INCLUDE.findall(code_only(source)))
+    present = sections(source).union(_included)
     return [] if "bits/stdc++.h" in present else [header for header in needed(code) if header not in present]
+
+
+def _included(source: str) -> frozenset[str]:
+    return frozenset(_INCLUDE.findall(code_only(source)) if "#" in source else ())

@@ -18,9 +18,11 @@ _DECLARED = re.compile(
 _STREAM_FLAGS = frozenset({"left", "right", "fixed", "hex", "dec", "oct", "ws", "flush", "uppercase"})
 
 
-def code_only(source: str) -> str:
-    """The source without comments, and with empty literals."""
-    return _NOT_CODE.sub(lambda match: '""' if match[0][0] != "/" else " ", source)
+def code_only(source: str, keep: Collection[str] = ()) -> str:
+    """The source without comments, and with empty literals but for those to `keep`."""
+    return _NOT_CODE.sub(
+        lambda match: " " if match[0][0] == "/" else match[0] if match[0] in keep else '""', source
+    )
 
 
 def own_names(code: str) -> frozenset[str]:

@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import accumulate, pairwise
 from pathlib import Path
 
+from c3po.read.sections import sections
 from c3po.read.text import split_lines
 from c3po.render.names import code_only, own_names
 
@@ -29,8 +31,23 @@ class Style:
 
 def detect_style(source: str, path: Path | None = None) -> Style:
     """The style of a C++ file, with the defaults where it shows none."""
-    sample = source[:_SAMPLE]
-    code = code_only(sample)
+    found = sections(source)
+    # Whole pieces, so that an edit below them leaves the sample as it is.
+    sizes = accumulate(len(piece.text) for piece in found.pieces)
+    count = next((number + 1 for number, size in enumerate(sizes) if size >= _SAMPLE), None)
+    sample = "".join([piece.fact(_habits) for piece in found.pieces[:count]])[: 2 * _SAMPLE]
+    newline = re.search(r"\r\n|\r|\n", source)
+    style = _layout(sample, path is not None and path.suffix.lower() in _CPP_SUFFIXES)
+    return replace(style, newline=newline[0] if newline else "\n", own_names=found.union(own_names))
+
+
+def _habits(source: str) -> str:
+    """The code, with no literals but line ends, so that typing a comment leaves it as it is."""
+    return code_only(source[:_SAMPLE], keep=("'\\n'", '"\\n"'))
+
+
+@lru_cache(maxsize=8)
+def _layout(code: str, is_cpp: bool) -> Style:
     lines = [
         line.rstrip() for line in split_lines(code) if line.strip() and not line.lstrip().startswith("#")
     ]
@@ -49,21 +66,16 @@ def detect_style(source: str, path: Path | None = None) -> Style:
     function_brace_below = _mostly(below[False] or below[True])
     brace_below = _mostly(below[True] or below[False])
     elses = [not gap for gap in re.findall(r"\}[ \t]*(\r?\n\s*)?else\b", code)]
-    breaks = Counter(re.findall(r"""<<\s*(?:std::)?(endl\b|'\\n'|"\\n")""", sample))
-    newline = re.search(r"\r\n|\r|\n", source)
-    is_cpp = (
-        path is not None and path.suffix.lower() in _CPP_SUFFIXES or "#include" in code or "std::" in code
-    )
+    breaks = Counter(re.findall(r"""<<\s*(?:std::)?(endl\b|'\\n'|"\\n")""", code))
+    is_cpp = is_cpp or "#include" in code or "std::" in code
     return Style(
-        indent=steps.most_common(1)[0][0] if steps else "\t" if "\n\t" in sample else Style.indent,
+        indent=steps.most_common(1)[0][0] if steps else "\t" if "\n\t" in code else Style.indent,
         brace_below=brace_below,
         function_brace_below=function_brace_below,
         cuddled_else=_mostly(elses) if elses else not brace_below,
         indented_cases=_mostly(indented_cases or [True]),
         qualified=is_cpp and not _uses_std(code),
         line_break=breaks.most_common(1)[0][0] if breaks else Style.line_break,
-        newline=newline[0] if newline else "\n",
-        own_names=own_names(source),
     )
 
 

@@ -1,14 +1,14 @@
 """Fits what a model knows before its network trains: the vocabulary and the copy tagger."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise, product
 from typing import get_args
 
 from sklearn.tree import DecisionTreeClassifier
 
 from c3po.combine.fill import CHARACTER, GLUE, STRING_END, STRING_START
-from c3po.copy.tagger import Tagger, is_taggable
+from c3po.copy.tagger import Tagger, as_names, is_taggable
 from c3po.cpp import library
 from c3po.cpp.syntax import lex
 from c3po.generate.config import Config
@@ -81,6 +81,16 @@ def fit_tagger(examples: Sequence[Example], vocabulary: Vocabulary, seed: int) -
     columns = (tree.feature, tree.threshold, tree.children_left, tree.children_right, tree.value[:, 0, -1])
     tagger.nodes = list(zip(*(column.tolist() for column in columns), strict=True))
     return tagger
+
+
+def fit_worded(examples: Iterable[Example]) -> frozenset[str]:
+    """The words that were seen in a name's place, and yet not copied."""
+    return frozenset(
+        use
+        for example in examples
+        for at, use in as_names(example.query.tokens)
+        if example.query.tokens[at].text not in example.code
+    )
 
 
 def fit_vocabulary(

@@ -9,7 +9,7 @@ from torch import Tensor
 from c3po.generate.network import Network
 from c3po.generate.vocabulary import PAD
 from c3po.training.batches import Batch
-from c3po.training.precision import has_bfloat16
+from c3po.training.precision import mixed_precision
 
 
 def batch_loss(network: Network, batch: Batch) -> tuple[Tensor, Tensor]:
@@ -29,10 +29,9 @@ def gradients(
     """The gradients and the loss per output. A core for each batch is faster than all cores on one."""
     names, parameters = zip(*network.named_parameters(), strict=True)
     count = sum(int((batch.outputs != PAD).sum()) for batch in batches)
-    device = network.readout.device
 
     def one(batch: Batch) -> list[Tensor]:
-        with torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device)):
+        with mixed_precision(network.readout.device):
             loss = batch_loss(network, batch)[0] / count
         return [loss.detach(), *torch.autograd.grad(loss, parameters)]
 

@@ -29,7 +29,7 @@ from c3po.training.classifier import fit_classifier
 from c3po.training.corpus import Corpus, development_sets
 from c3po.training.export import export_graphs
 from c3po.training.feed import feed
-from c3po.training.lexicon import fit_tagger, fit_vocabulary
+from c3po.training.lexicon import fit_tagger, fit_vocabulary, fit_worded
 from c3po.training.loss import gradients, measure
 from c3po.training.optimiser import Optimiser
 
@@ -71,8 +71,10 @@ def train(
     vocabulary = fit_vocabulary(
         [*examples, *corpus.fixed()], corpus.grammar, network.config, start.vocabulary if start else None
     )
-    tagger = fit_tagger(list(islice(corpus.draw(f"{run.seed}/tagger"), sample)), vocabulary, run.seed)
-    del examples
+    rough = list(islice(corpus.draw(f"{run.seed}/tagger"), sample))
+    tagger = fit_tagger(rough, vocabulary, run.seed)
+    tagger.worded = fit_worded([*examples, *corpus.fixed(), *rough])
+    del examples, rough
     averaged = deepcopy(network).eval()
     network.train()
     model = start or Model(network.config, {}, {}, vocabulary, tagger)
@@ -149,7 +151,7 @@ def train(
 
 
 def _steps(chunks: Iterator[tuple[int, list[Batch]]], run: Run) -> Iterator[list[Batch]]:
-    """Making a line costs a third as much as learning from it, so each batch is used again later."""
+    """Making a line costs half as much as learning from it, so each batch is used again later."""
     waiting: list[Batch] = []
     earlier: deque[list[Batch]] = deque()
     for number, batches in chunks:

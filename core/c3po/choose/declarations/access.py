@@ -2,8 +2,8 @@
 
 from tree_sitter import Node
 
-from c3po.choose.declarations.model import Access, Site, arguments, call_around, called, operator
-from c3po.cpp.syntax import child, descendants, parts, text
+from c3po.choose.declarations.model import Access, Site, arguments, call_around, called
+from c3po.cpp.syntax import child, descendants, operator, parts, text
 
 _READING = """size length empty count find rfind find_first_of find_last_of find_first_not_of
 find_last_not_of substr compare c_str lower_bound upper_bound equal_range cbegin cend test

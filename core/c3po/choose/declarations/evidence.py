@@ -14,13 +14,12 @@ from c3po.choose.declarations.model import (
     arguments,
     bare,
     called,
-    operator,
     receiver,
 )
 from c3po.choose.declarations.values import Values
 from c3po.choose.declarations.words import is_fraction
 from c3po.cpp import library
-from c3po.cpp.syntax import child, parts, text
+from c3po.cpp.syntax import child, operator, parts, text
 from c3po.cpp.types import (
     BOOL,
     CHAR,

@@ -12,12 +12,11 @@ from c3po.choose.declarations.model import (
     bare,
     called,
     index_of,
-    operator,
     receiver,
 )
 from c3po.cpp import library
 from c3po.cpp.expressions import COMPARISONS
-from c3po.cpp.syntax import child, parts, text
+from c3po.cpp.syntax import child, operator, parts, text
 from c3po.cpp.types import (
     BOOL,
     CHAR,

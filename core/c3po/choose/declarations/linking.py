@@ -14,13 +14,12 @@ from c3po.choose.declarations.model import (
     arguments,
     call_around,
     called,
-    operator,
     receiver,
 )
 from c3po.choose.declarations.words import is_near, is_taken
 from c3po.cpp import library
 from c3po.cpp.scope import Scope
-from c3po.cpp.syntax import descendants
+from c3po.cpp.syntax import descendants, operator
 from c3po.cpp.types import CHAR, Type
 from c3po.program import Convention, Statement, walk
 

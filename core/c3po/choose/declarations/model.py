@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from c3po.cpp.declarators import Declarator
 from c3po.cpp.scope import Scope
-from c3po.cpp.syntax import Fragment, child, descendants, encode, parts, text
+from c3po.cpp.syntax import Fragment, child, encode, parts, text
 from c3po.cpp.types import UNKNOWN, Type
 from c3po.program import Convention, Message, Statement
 
@@ -46,8 +46,7 @@ class Site:
     @property
     def is_settled(self) -> bool:
         """Whether the writer or a search chose this code, so that it holds no guess of the model's."""
-        scores = [each.score for each in self.statement.candidates]
-        return self.is_verbatim or bool(scores and (scores[0] == 0 or scores[0] < max(scores)))
+        return self.is_verbatim or self.statement.is_pinned
 
     @property
     def is_edited(self) -> bool:
@@ -66,9 +65,8 @@ class Site:
     def code(self) -> str:
         return self._edited(self.fragment.shift, self.fragment.end, self._prefixes + self._edits).strip()
 
-    def nodes(self) -> list[Node]:
-        found = (node for top in self.fragment.nodes for node in descendants(top))
-        return [node for node in found if node.start_byte < self.fragment.end]
+    def nodes(self) -> tuple[Node, ...]:
+        return self.fragment.inner
 
     def outward(self) -> Iterator["Site"]:
         site: Site | None = self
@@ -252,10 +250,6 @@ def receiver(call: Node | None) -> Node | None:
 def call_around(node: Node) -> Node | None:
     """The call of which `node` is an argument."""
     return node.parent.parent if node.parent and node.parent.type == "argument_list" else None
-
-
-def operator(node: Node | None) -> str:
-    return text(child(node, "operator"))
 
 
 def index_of(subscript: Node) -> Node | None:

@@ -6,9 +6,9 @@ from typing import Literal
 from tree_sitter import Node
 
 from c3po.choose.declarations.holes import Lattice
-from c3po.choose.declarations.model import Program, Site, operator
+from c3po.choose.declarations.model import Program, Site
 from c3po.choose.declarations.values import Values
-from c3po.cpp.syntax import child, parts, text
+from c3po.cpp.syntax import child, operator, parts, text
 from c3po.cpp.types import CHAR, LONG_LONG, is_number
 from c3po.program import walk
 

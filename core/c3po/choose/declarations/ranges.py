@@ -4,9 +4,9 @@ from tree_sitter import Node
 
 from c3po.choose.declarations.access import is_input
 from c3po.choose.declarations.forms import array_sizes, subscripted
-from c3po.choose.declarations.model import Program, Site, Use, Variable, arguments, called, index_of, operator
+from c3po.choose.declarations.model import Program, Site, Use, Variable, arguments, called, index_of
 from c3po.cpp import library
-from c3po.cpp.syntax import child, lex, parts, text
+from c3po.cpp.syntax import child, lex, operator, parts, text
 from c3po.cpp.types import CHAR, element
 from c3po.program import walk
 

@@ -14,13 +14,12 @@ from c3po.choose.declarations.model import (
     call_around,
     called,
     index_of,
-    operator,
     receiver,
 )
 from c3po.choose.declarations.words import is_taken
 from c3po.cpp import library
 from c3po.cpp.expressions import COMPARISONS
-from c3po.cpp.syntax import child, descendants, lex, parts, text
+from c3po.cpp.syntax import child, descendants, lex, operator, parts, text
 from c3po.cpp.types import (
     C_STRING,
     CHAR,

@@ -4,8 +4,8 @@ from tree_sitter import Node
 
 from c3po.choose.declarations.forms import array_sizes, dimensions, is_loop_counter, sized, subscripted
 from c3po.choose.declarations.holes import has_holes
-from c3po.choose.declarations.model import Declaration, Program, Site, Use, Variable, call_around, operator
-from c3po.cpp.syntax import child, parts, text
+from c3po.choose.declarations.model import Declaration, Program, Site, Use, Variable, call_around
+from c3po.cpp.syntax import child, operator, parts, text
 from c3po.cpp.types import CHAR, LONG_LONG, STRING, Type, is_integer, is_number, spell
 
 _ROOM = ("1000005", "2005", "205", "45")  # for each of one, two, three or four dimensions

@@ -6,8 +6,8 @@ from tree_sitter import Node
 
 from c3po.choose.declarations.forms import loop_of
 from c3po.choose.declarations.linking import parameter_for
-from c3po.choose.declarations.model import Program, Site, Variable, arguments, called, index_of, operator
-from c3po.cpp.syntax import child, parts, text
+from c3po.choose.declarations.model import Program, Site, Variable, arguments, called, index_of
+from c3po.cpp.syntax import child, operator, parts, text
 from c3po.program import Message
 
 

@@ -15,14 +15,13 @@ from c3po.choose.declarations.model import (
     Variable,
     arguments,
     call_around,
-    operator,
 )
 from c3po.choose.declarations.values import Values
 from c3po.choose.declarations.words import is_near
 from c3po.cpp import library
 from c3po.cpp.declarators import is_type_name
 from c3po.cpp.expressions import COMPARISONS
-from c3po.cpp.syntax import child, lex, parts, text
+from c3po.cpp.syntax import child, lex, operator, parts, text
 from c3po.cpp.types import CHAR, LONG_LONG, MAPS, STRING, argument
 from c3po.program import walk
 

@@ -2,8 +2,6 @@
 
 from collections import Counter, deque
 
-from tree_sitter import Node
-
 from c3po.choose.declarations.access import is_input, whole_path
 from c3po.choose.declarations.hints import Hints
 from c3po.choose.declarations.holes import SHAPES, Lattice, has_holes
@@ -30,9 +28,7 @@ class _Solver:
         self.evidence, self.program = evidence, evidence.program
         evidence.on_change = self._changed
         self.ranks = (evidence.flows, evidence.comparisons, evidence.arithmetic, evidence.joins)
-        self.nodes: dict[Site, list[Node]] = {site: site.nodes() for site in walk(self.program.roots)}
-        self.queues = [deque(self.nodes) for _ in self.ranks]
-        self.queued = [set(self.nodes) for _ in self.ranks]
+        self.nodes = {site: site.nodes() for site in walk(self.program.roots)}
         self.changes: Counter[Variable] = Counter()
         self.mentions: dict[str, dict[Site, None]] = {}  # of functions and members
         self.owners = {
@@ -45,6 +41,9 @@ class _Solver:
                 evidence.mark_integral(site, node)
                 if node.type.endswith("identifier") and not site.variable(node):
                     self.mentions.setdefault(text(node), {})[site] = None
+        telling = self._telling()
+        self.queues = [deque(telling) for _ in self.ranks]
+        self.queued = [set(telling) for _ in self.ranks]
         for function in self.program.all_functions():
             if not function.gives_value:
                 self.evidence.assign(function.result, VOID)
@@ -70,6 +69,20 @@ class _Solver:
         for variable in variables + results:
             if variable.type != UNKNOWN and not (snippet and self._is_computed(variable, braces=False)):
                 self._settle(variable, lattice.settle(self._shaped(variable), False, lattice.integer))
+
+    def _telling(self) -> list[Site]:
+        """The lines that may fill a hole. In a program that states its types, these are few."""
+        if self.program.fields:
+            return list(self.nodes)
+        sites = {site for name in self.program.functions for site in self.mentions.get(name, ())}
+        sites.update(site for site, _ in self.program.returns)
+        return [
+            site
+            for site in self.nodes
+            if site in sites
+            or site.statement.code.startswith("case")
+            or any(has_holes(each.written) for each in site.variables.values())
+        ]
 
     def _name_inputs(self, variable: Variable) -> None:
         """With no evidence, what is read from the input is what its name suggests, or else an integer."""

@@ -14,12 +14,11 @@ from c3po.choose.declarations.model import (
     bare,
     called,
     index_of,
-    operator,
     receiver,
 )
 from c3po.cpp.expressions import type_of
 from c3po.cpp.scope import Scope
-from c3po.cpp.syntax import child, parts, text
+from c3po.cpp.syntax import child, operator, parts, text
 from c3po.cpp.types import (
     CHAR,
     DOUBLE,
