@@ -8,7 +8,7 @@ from c3po.choose.declarations.repairs import Repairs
 from c3po.choose.declarations.revision import revise
 from c3po.choose.declarations.signatures import write_signatures
 from c3po.choose.declarations.sizes import grow_one_based
-from c3po.choose.declarations.solving import solve
+from c3po.choose.declarations.solving import Solver
 from c3po.choose.inference import Inference
 from c3po.cpp.scope import Scope
 from c3po.program import Message, Statement
@@ -34,11 +34,12 @@ def complete_snippet(
 
 
 def _edit(program: Program, snippet: bool, source: str = "") -> list[Message]:
-    values = solve(program, snippet)
-    Repairs(values, source).run()
+    solver = Solver(program, snippet)
+    solver.guess()
+    Repairs(solver.evidence, source).run()
     notes = grow_one_based(program)
     Placement(program).run()
-    write_signatures(values)
+    write_signatures(solver.evidence)
     return [*dict.fromkeys(program.doubts), *notes]
 
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from c3po.choose.declarations.forms import declare_types
-from c3po.choose.declarations.holes import SHAPES, fill
+from c3po.choose.declarations.holes import SHAPES, fill, has_holes
 from c3po.choose.declarations.linking import link
 from c3po.choose.declarations.model import Program, Site, Variable
 from c3po.choose.declarations.revision import revise
-from c3po.choose.declarations.solving import solve
+from c3po.choose.declarations.solving import Solver
 from c3po.cpp.declarations import declare
 from c3po.cpp.scope import Parameter, Scope
 from c3po.cpp.syntax import lex, parse_line
@@ -28,9 +28,10 @@ def infer(
 ) -> "Inference":
     """Without `guess`, a type for which there is no evidence stays unknown."""
     statements = statements if snippet else list(map(_hopeful, statements))
-    program = revise(statements, outer, convention, snippet)
-    solve(program, snippet, guess)
-    return Inference(program, snippet, {each.line: each.code for each in walk(statements)})
+    solver = Solver(revise(statements, outer, convention, snippet), snippet)
+    if guess:
+        solver.guess()
+    return Inference(solver, {each.line: each.code for each in walk(statements)})
 
 
 def _hopeful(statement: Statement) -> Statement:
@@ -43,15 +44,10 @@ def _hopeful(statement: Statement) -> Statement:
 class Inference:
     """Two inferences are equal when they give the same types, so that another walk would change nothing."""
 
-    def __init__(
-        self,
-        program: Program | None = None,
-        snippet: bool = False,
-        codes: dict[Line | None, str] | None = None,
-    ) -> None:
+    def __init__(self, solver: Solver | None = None, codes: dict[Line | None, str] | None = None) -> None:
         self._codes = codes or {}  # before revision
-        self._program = program = program or Program("plain", Scope())
-        self._snippet = snippet
+        self._solver = solver or Solver(Program("plain", Scope()), snippet=False)
+        self._program = program = self._solver.program
         self.convention = program.convention
         self.outer = program.scope.parent  # with the names and the integer type that the project adds
         self._sites = {site.statement.line: site for site in walk(program.roots)}
@@ -67,6 +63,11 @@ class Inference:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Inference) and self._summary() == other._summary()
+
+    def guessed(self) -> "Inference":
+        """With the types settled that had no evidence. This one is not to be used again."""
+        self._solver.guess()
+        return Inference(self._solver, self._codes)
 
     def types_at(self, line: Line) -> dict[str, Type]:
         """The types of the program's own variables that a line mentions."""
@@ -142,8 +143,10 @@ class Inference:
         """A line that this inference has not seen, analysed by itself."""
         if not lex(code):
             return None
-        program = link([Statement(code, "sure", line)], scope, self.convention, self._snippet)
-        solve(program, self._snippet, guess=False)
+        snippet = self._solver.snippet
+        program = link([Statement(code, "sure", line)], scope, self.convention, snippet)
+        if any(has_holes(variable.written) for variable in program.variables):
+            Solver(program, snippet)
         return program.roots[0]
 
     def _summary(self) -> list[tuple[str, Type, bool, bool]]:

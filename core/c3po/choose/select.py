@@ -66,8 +66,10 @@ class Selector:
                 break
             starts_guessing = not guess and (is_stable or number == _PASSES // 2)
             guess |= starts_guessing
-            if latest != codes or starts_guessing:
+            if latest != codes:
                 inference, codes = self._infer(statements, guess), latest
+            elif starts_guessing:
+                inference = inference.guessed()
         statements = _Pass(self, inference, codes, pins, waiting=None).run(lines)
         is_settled = codes == {statement.line: statement.code for statement in walk(statements)}
         return statements, inference if is_settled else self._infer(statements, guess=True)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
+from functools import lru_cache
 
 from c3po.classify.linear import Features
 from c3po.cpp import library
@@ -48,8 +49,13 @@ def file_features(texts: Sequence[str]) -> Features:
     """Each mark counts by the share of lines that have it, under a root so that a rare one still tells."""
     counts = Counter[str]()
     for text in texts:
-        counts.update(list(dict.fromkeys(_runs("mark", [_mark(w) for w in split_words(text[:_LONGEST])], 2))))
+        counts.update(_marks(text[:_LONGEST]))
     return {"": 1.0, **{mark: (count / len(texts)) ** 0.5 for mark, count in counts.items()}}
+
+
+@lru_cache(maxsize=1024)
+def _marks(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(_runs("mark", [_mark(word) for word in split_words(text)], 2)))
 
 
 def _cpp_syntax(text: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from c3po.cpp.scope import Scope
 from c3po.editing.cues import carries_on, code_of, is_end_marker
@@ -14,6 +15,8 @@ from c3po.read.layout import read_layout
 
 if TYPE_CHECKING:
     from c3po.translator import Translator
+
+_last: "WeakKeyDictionary[Translator, tuple[object, Scope]]" = WeakKeyDictionary()
 
 
 def pseudo_passages(translator: "Translator", document: Document, first: int, last: int) -> list[Passage]:
@@ -87,5 +90,11 @@ def _scope_above(
                 return inner
         return scope
 
-    statements, inference = translator.choose(above(tree), Scope(), convention, project)
-    return enter(statements, tree, Scope())
+    # While a line is typed, those above it stay as they are.
+    shape = tuple((each.text, each.role, len(each.body)) for each in walk(above(tree)))
+    around = tuple(each.number for each in walk(tree) if each.number < number and is_around(each))
+    key = shape, around, convention, project
+    if translator not in _last or _last[translator][0] != key:
+        statements, inference = translator.choose(above(tree), Scope(), convention, project)
+        _last[translator] = key, enter(statements, tree, Scope())
+    return _last[translator][1]

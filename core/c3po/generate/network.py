@@ -41,7 +41,7 @@ def _added(x: Tensor, change: Tensor, is_training: bool) -> Tensor:
 
 def _attend(query: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None) -> Tensor:
     """Written out, since for rows this short PyTorch's fused kernels are slower."""
-    scores = query @ keys.transpose(2, 3) * int(query.shape[3]) ** -0.5
+    scores: Tensor = query @ keys.transpose(2, 3) * int(query.shape[3]) ** -0.5
     return (scores if bias is None else scores + bias).softmax(3) @ values
 
 

@@ -67,7 +67,7 @@ _pieces: WeakValueDictionary[tuple[str, tuple[str, ...]], Piece] = WeakValueDict
 def sections(source: str) -> Sections:
     """A piece is shared with the last few texts that had it."""
     text = with_line_feeds(source.removeprefix("\ufeff"))
-    pieces, starts, tried = [], [0], []
+    pieces, starts, tried = list[Piece](), [0], list[Piece]()
     namespaces: tuple[str, ...] = ()
     start = onward = 0
     while True:

@@ -17,7 +17,7 @@ def has_bfloat16(device: torch.device) -> bool:
     """It is several times faster where the hardware has it, and far slower where it is emulated."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return device.type == "cpu" and bool(torch.cpu._is_avx512_bf16_supported())
 
 
 def mixed_precision(device: torch.device) -> AbstractContextManager[Any]:
@@ -40,4 +40,4 @@ class _FewShapes(TorchFunctionMode):
         x, weight = args[:2]
         rows = x.flatten(0, -2).bfloat16()
         product = F.linear(F.pad(rows, (0, 0, 0, -len(rows) % _ROWS)), weight.bfloat16())
-        return product[: len(rows)].float().unflatten(0, x.shape[:-1])
+        return product[: len(rows)].float().view(*x.shape[:-1], -1)

@@ -14,18 +14,12 @@ from c3po.program import walk
 _MAX_CHANGES = 24  # contradictory evidence could move a type back and forth for ever
 
 
-def solve(program: Program, snippet: bool, guess: bool = True) -> Hints:
-    """Gives every variable of `program` its type. Without `guess`, what no evidence shows stays open."""
-    evidence = Hints(program, Lattice(program.scope.integer or (INT if snippet else LONG_LONG)))
-    solver = _Solver(evidence)
-    if guess:
-        solver.guess(snippet)
-    return evidence
+class Solver:
+    """Gives every variable of `program` the type that the evidence shows. `guess` settles the others."""
 
-
-class _Solver:
-    def __init__(self, evidence: Hints) -> None:
-        self.evidence, self.program = evidence, evidence.program
+    def __init__(self, program: Program, snippet: bool) -> None:
+        evidence = Hints(program, Lattice(program.scope.integer or (INT if snippet else LONG_LONG)))
+        self.evidence, self.program, self.snippet = evidence, program, snippet
         evidence.on_change = self._changed
         self.ranks = (evidence.flows, evidence.comparisons, evidence.arithmetic, evidence.joins)
         self.nodes = {site: site.nodes() for site in walk(self.program.roots)}
@@ -50,7 +44,7 @@ class _Solver:
             self._changed(function.result)
         self._drain()
 
-    def guess(self, snippet: bool) -> None:
+    def guess(self) -> None:
         lattice, functions = self.evidence.lattice, self.program.all_functions()
         # A variable is settled before the parameters that it is passed to, and those before what is computed.
         variables = [each for each in self.program.variables if each.kind in ("local", "field")]
@@ -67,7 +61,7 @@ class _Solver:
             if variable.type == UNKNOWN and not self._is_computed(variable):
                 self._settle(variable, suggested_type(variable.name) or lattice.integer)
         for variable in variables + results:
-            if variable.type != UNKNOWN and not (snippet and self._is_computed(variable, braces=False)):
+            if variable.type != UNKNOWN and not (self.snippet and self._is_computed(variable, braces=False)):
                 self._settle(variable, lattice.settle(self._shaped(variable), False, lattice.integer))
 
     def _telling(self) -> list[Site]:
