@@ -227,3 +227,14 @@ def test_a_line_that_a_search_chose_keeps_its_line_end():
     [line] = statements[1].body
     statements[1].body = [replace(line, is_pinned=True)]
     assert "cout << s[i] << endl;" in codes(revised(statements)[0])
+
+
+@pytest.mark.parametrize(("word", "type_"), [("integer", "long long"), ("int", "int")])
+def test_a_writer_who_names_no_width_gets_wide_integers(word, type_):
+    statements = tree("int main()\n    int n;\n    cin >> n;\n    cout << max(n, 1) + int(2.5);")
+    for each, wording in zip(statements[0].body, [f"let n be an {word}", "read n", "print it"], strict=True):
+        each.line.text = wording
+    result = codes(revised(statements)[0])
+    assert result[:2] == ["int main()", f"{type_} n;"]
+    assert "int(2.5)" in result[3]
+    assert ("max<long long>" in result[3]) == (word == "integer")

@@ -1,5 +1,6 @@
 """Later lines revise earlier ones. Each step rewrites some lines, and the next reads the result afresh."""
 
+import re
 from dataclasses import replace
 
 from tree_sitter import Node
@@ -21,6 +22,8 @@ from c3po.cpp.scope import Scope
 from c3po.cpp.syntax import child, descendants, lex, parts, text
 from c3po.cpp.types import INT, LONG_LONG, UNKNOWN, VOID
 from c3po.program import Convention, Statement, walk
+
+_SAYS_WIDTH = re.compile(r"\b(?:ints?|long\w*|short|unsigned|ll|u?int\d+\w*|\d+.?bits?)\b")
 
 
 def revise(statements: list[Statement], outer: Scope, convention: Convention, snippet: bool) -> Program:
@@ -55,6 +58,19 @@ def _open_guesses(program: Program) -> None:
             ):
                 _open_variable(variable, each)
         _part_counters(program, variable)
+
+
+def _widen(program: Program) -> None:
+    """A writer of SPoC's style who only ever says "integer" does not mean 32 bits by it."""
+    if program.convention != "spoc" or program.scope.integer == INT:
+        return
+    sites = [site for site in walk(program.roots) if not (program.main and site is program.main.site)]
+    for site in () if any(_SAYS_WIDTH.search(site.wording) for site in sites) else sites:
+        for node in site.nodes():
+            # Not in `int(x)` or `long int`.
+            is_alone = node.parent and node.parent.type not in ("call_expression", "sized_type_specifier")
+            if node.type == "primitive_type" and text(node) == "int" and is_alone:
+                site.replace(node, "long long")
 
 
 def _part_counters(program: Program, variable: Variable) -> None:
@@ -160,4 +176,4 @@ def _open_head(values: Values, function: Function) -> None:
             values.program.doubt(site, f"'{parameter.name}' is given the type that its uses show")
 
 
-_STEPS = (_open_guesses, mend_slips, mend_shapes, _open_clashes, mend_ranges, mend_line_ends)
+_STEPS = (_open_guesses, _widen, mend_slips, mend_shapes, _open_clashes, mend_ranges, mend_line_ends)
