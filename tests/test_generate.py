@@ -2,11 +2,12 @@ import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import torch
 
-from c3po import C3POError
+from c3po import C3POError, Translator
 from c3po.copy.tagger import tag
 from c3po.cpp.declarations import declare
 from c3po.cpp.scope import Scope
@@ -14,7 +15,7 @@ from c3po.generate.beam import Effort, beam_search
 from c3po.generate.cpu import CpuEngine
 from c3po.generate.gpu import TorchEngine, load_network
 from c3po.generate.vocabulary import END, PAD, Query, pad_sources
-from c3po.lines import THOROUGH, LineModel
+from c3po.lines import GREEDY, THOROUGH, LineModel
 from c3po.model import SHIPPED, Model
 from c3po.read.tokens import tokenise
 
@@ -24,6 +25,7 @@ LINES = [
     "sort scores in descending order",
     "if n is greater than total print n and total, separated by a space",
 ]
+EXAMPLES = sorted((Path(__file__).parent.parent / "examples").glob("*.pseudo"))
 GPU = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else None
 
 
@@ -100,9 +102,20 @@ def test_a_failing_gpu_falls_back_with_one_message(model, queries):
 
 
 @pytest.mark.skipif(GPU is None, reason="needs a GPU")
-def test_the_gpu_agrees_with_the_cpu(model, queries):
-    on_gpu, on_cpu = (LineModel(model, name, pytest.fail).read(queries, THOROUGH) for name in (GPU, "cpu"))
+@pytest.mark.parametrize("effort", [GREEDY, THOROUGH])
+def test_the_gpu_agrees_with_the_cpu(model, queries, effort):
+    on_gpu, on_cpu = (LineModel(model, name, pytest.fail).read(queries, effort) for name in (GPU, "cpu"))
     assert best(on_gpu) == best(on_cpu)
+    for query in queries:
+        assert on_gpu[query].options[0][1] == pytest.approx(on_cpu[query].options[0][1], abs=0.02)
+
+
+@pytest.mark.skipif(GPU is None, reason="needs a GPU")
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
+def test_the_gpu_writes_the_programs_that_the_cpu_does(example):
+    translators = (Translator(device=name, notify=pytest.fail) for name in (GPU, "cpu"))
+    on_gpu, on_cpu = (each.translate(example.read_text("utf-8"), budget=0).code for each in translators)
+    assert on_gpu == on_cpu
 
 
 def change_json(**changes):
@@ -132,6 +145,27 @@ def test_a_damaged_model_gives_one_line(tmp_path, name, damage, message):
     with pytest.raises(C3POError, match=message) as caught:
         Model.load(path.parent)
     assert "\n" not in str(caught.value)
+
+
+def test_a_model_from_the_first_release_opens(tmp_path, queries):
+    path = shutil.copytree(SHIPPED, tmp_path / "model") / "model.json"
+    description = json.loads(path.read_bytes())
+    del description["worded"]
+    path.write_text(json.dumps(description))
+    found = LineModel(Model.load(path.parent), "cpu", pytest.fail).read(queries[:1], THOROUGH)
+    assert best(found)[0].parts == ("cin", ">>", "n", ";")
+
+
+def test_batches_that_share_the_cores_come_back_in_order(model):
+    scope = Scope()
+    declare("int n;", scope)
+    texts = [f"print {' + '.join(['n'] * (1 + at % 9))} {'and n ' * (at // 9)}" for at in range(160)]
+    many = [Query(tokenise(text, scope), "statement", "plain") for text in texts]
+    together, apart = (LineModel(model, "cpu", pytest.fail) for _ in range(2))
+    found = together.read(many, GREEDY)
+    for query in many[::13]:
+        alone = apart.read([query], GREEDY)[query]
+        assert [code for code, _ in found[query].options] == [code for code, _ in alone.options]
 
 
 def test_onnx_runtime_starts_no_telemetry(tmp_path):

@@ -216,3 +216,12 @@ def test_the_commands(toml):
     assert c3po("phrases", "forget", RETIRE[0], folder=folder).returncode == 0
     again = c3po("phrases", "forget", RETIRE[0], folder=folder)
     assert (again.returncode, codes(toml)) == (2, {})
+
+
+def test_a_link_in_the_way_of_a_write_is_not_followed(toml, tmp_path):
+    other = tmp_path / "notes.txt"
+    other.write_text("mine")
+    toml.with_name("c3po.toml.partial").symlink_to(other)
+    teach(toml, "retire order from book", "book.Retire(order);")
+    assert other.read_text() == "mine"
+    assert len(project_of(toml).phrases) == 1

@@ -1,5 +1,5 @@
 from c3po.read.layout import read_layout
-from c3po.read.surroundings import ALL_CUES, cues_of_tree
+from c3po.read.surroundings import CUES, cues_of_tree
 
 PROGRAM = """\
 declare show with integer k as argument
@@ -31,4 +31,4 @@ def test_a_line_knows_its_place_and_what_follows():
 def test_every_line_knows_its_writers_habits():
     found = cues_by_text(PROGRAM)
     assert {cues[:2] for cues in found.values()} == {("<marks in>", "<starts 1>")}
-    assert {cue for cues in found.values() for cue in cues} <= set(ALL_CUES)
+    assert {cue for cues in found.values() for cue in cues} <= set().union(*CUES)

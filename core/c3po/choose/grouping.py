@@ -28,8 +28,10 @@ def _groups(said: list[str]) -> Iterator[list[str]]:
     for at, part in enumerate(said):
         if part == "(":
             opened.append(at + 1)
-        elif part == ")" and opened and not _RANKS.keys().isdisjoint(group := said[opened.pop() : at]):
-            if not any(word == "endl" or word.endswith('"') for word in group):  # or it is a list to print
+        elif part == ")" and opened:
+            group = said[opened.pop() : at]
+            is_printed = any(word == "endl" or word.endswith('"') for word in group)
+            if not (is_printed or _RANKS.keys().isdisjoint(group)):
                 yield group
 
 

@@ -26,7 +26,9 @@ _VALUES = {
     "place": [f"{p}{e}" for p in ("top", "main", "function", "loop") for e in ("", " before else")],
     "line end": ["", "next", "later"],
 }
-ALL_CUES = [f"<{name} {value}>" for name, values in _VALUES.items() for value in values]
+CUES = [
+    [f"<{name} {value}>" for value in values] for name, values in _VALUES.items()
+]  # a line has one of each
 
 
 def cues_of_tree(lines: list[Line]) -> dict[Line, Cues]:

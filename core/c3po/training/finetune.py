@@ -27,10 +27,12 @@ from c3po.generate.network import Network
 from c3po.generate.vocabulary import COPY, PAD, UNKNOWN_WORD
 from c3po.model import SHIPPED, Model
 from c3po.phrases.pairs import Sample, read_samples
+from c3po.read.surroundings import CUES
 from c3po.training.batches import Batch, Batcher
 from c3po.training.export import export_graphs
 from c3po.training.idioms import Idioms
 from c3po.training.pair import Example
+from c3po.training.precision import mixed_precision
 from c3po.training.synthetic.generator import Generator
 from c3po.training.synthetic.grammar import load_grammar
 from c3po.training.synthetic.written import written_pairs
@@ -125,7 +127,8 @@ def _usual_examples(rng: random.Random) -> Iterator[Example]:
         example = (rng.choice(written) if rng.random() < _WRITTEN_SHARE else generator.pair()).example()
         # SPoC is not at hand, but its convention can be asked of any line, since the base model answers.
         if rng.random() < _SPOC_SHARE:
-            example = example._replace(query=example.query._replace(convention="spoc"))
+            cues = tuple(rng.choice(values) for values in CUES)
+            example = example._replace(query=example.query._replace(convention="spoc", cues=cues))
         if example.query.tokens:
             yield example
 
@@ -150,7 +153,8 @@ def _train(
     optimiser = torch.optim.Adam([{"params": [each]} for each in parameters], betas=(0.9, 0.98), fused=True)
 
     def gradients(part: list[Batch], guide: Network | None, weight: float) -> tuple[Tensor, ...]:
-        losses = torch.cat([_losses(network, batch, guide) for batch in part])
+        with mixed_precision(network.readout.device):
+            losses = torch.cat([_losses(network, batch, guide) for batch in part])
         return torch.autograd.grad(weight * losses.mean(), parameters)
 
     started = time.monotonic()

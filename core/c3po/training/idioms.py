@@ -21,6 +21,7 @@ from c3po.generate.vocabulary import Vocabulary
 from c3po.phrases.pairs import Sample
 from c3po.phrases.patterns import is_declared, operands
 from c3po.phrases.words import WORDS
+from c3po.training.lexicon import fit_worded
 from c3po.training.pair import Example, Pair
 from c3po.training.targets import outputs_of
 
@@ -85,7 +86,9 @@ class Idioms:
             [*dict.fromkeys([*vocabulary.inputs, *words])], outputs, max(capacity, len(outputs))
         )
         extended.output_ids |= {mark: extended.output_ids[part] for part, mark in self._marks.items()}
-        return extended, replace(tagger, words={**tagger.words, **statistics})
+        # A model that knows no such words doubts none, and must not start to doubt all but these.
+        worded = tagger.worded and fit_worded(pair.example() for pair in self._pairs).union(tagger.worded)
+        return extended, replace(tagger, words={**tagger.words, **statistics}, worded=worded)
 
     def accustomed(self, classifier: Classifier) -> Classifier:
         """So that the project's comments are not taken for prose. Only their own words' weights move."""

@@ -22,7 +22,7 @@ from c3po.generate.vocabulary import (
     token_features,
 )
 from c3po.program import Convention, Role
-from c3po.read.surroundings import ALL_CUES
+from c3po.read.surroundings import CUES
 from c3po.training.pair import Example
 from c3po.training.synthetic.grammar import Grammar
 from c3po.training.targets import is_writable, outputs_of
@@ -103,7 +103,7 @@ def fit_vocabulary(
         for r, c in product(get_args(Role), get_args(Convention))
         for name in line_features(Query((), r, c))
     }
-    features.update(ALL_CUES)
+    features.update(*CUES)
     targets = [outputs for example in examples if (outputs := outputs_of(example))]
     for example in examples:
         for token, label in zip(example.query.tokens, copied(example), strict=True):
