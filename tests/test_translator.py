@@ -179,3 +179,8 @@ def test_an_edited_program_comes_out_as_it_would_from_a_new_translator(translato
         edited = "".join(rows[:gone] + rows[gone + 1 :])
         warm, new = (each.translate(edited, budget=0) for each in (translator, Translator(device="cpu")))
         assert warm.code == new.code
+
+
+def test_what_is_called_a_list_keeps_its_duplicates(translator):
+    code = translator.translate("make an empty list called marks\nput 3 in marks\n", budget=0).code
+    assert "marks.push_back(3);" in code

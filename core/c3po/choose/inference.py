@@ -1,5 +1,6 @@
 """The types that a whole program gives to its names, for the next walk through its lines."""
 
+import re
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
@@ -15,6 +16,7 @@ from c3po.cpp.syntax import lex, parse_line
 from c3po.cpp.types import UNKNOWN, VOID, Type, argument
 from c3po.program import Convention, Line, Statement, walk
 
+_SAYS_LIST = re.compile(r"(?i)\[|\b(?:list|array|vector|sequence)\b")
 _ANY_MORE = (Parameter("...", UNKNOWN, is_optional=True),)
 
 
@@ -109,7 +111,7 @@ class Inference:
         home = self._homes.get(scope, scope)
         for variable in dict.fromkeys(site.variables.values()) if site else ():
             type_ = _shown(known.get(variable.name, variable.type))
-            if type_ == UNKNOWN and code.endswith("= {};") and "[" in line.text:  # Python's empty list
+            if type_ == UNKNOWN and code.endswith("= {};") and _SAYS_LIST.search(line.text):
                 type_ = Type("vector", (UNKNOWN,))
             owner = body.owner(variable.name)
             if site and _is_introduced(variable, site):

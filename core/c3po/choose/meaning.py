@@ -1,13 +1,16 @@
 """Tell which candidates differ only in spelling, so that a search spends no compiler run on them."""
 
+import re
 from collections.abc import Hashable
 from contextlib import suppress
 from functools import lru_cache
 
 from tree_sitter import Node
 
-from c3po.cpp.syntax import child, lex, parse_line, parts, text
+from c3po.cpp.syntax import TOKEN, child, lex, parse_line, parts, text
 
+_ITEM = re.compile(r"\bfor \([\w ]+&? (\w+) : ")
+_PRINTED_ITEM = re.compile(r"\bfor \((?:const )?auto& (\w+ : \w+\) cout(?: << [\w.]+| << \"[^\"]*\")+;)$")
 _MIRRORED = {">": "<", ">=": "<="}
 _INTEGER_WORDS = {"int", "long", "short", "signed", "unsigned"}
 
@@ -15,11 +18,21 @@ _INTEGER_WORDS = {"int", "long", "short", "signed", "unsigned"}
 @lru_cache(maxsize=4096)
 def meaning(code: str) -> Hashable:
     """A value that is equal for two lines when they do the same in ways that are easy to see."""
-    fragment = parse_line(code)
+    fragment = parse_line(_plain(code))
     with suppress(RecursionError):
         if fragment.ok:
             return tuple(map(_shape, fragment.nodes))
     return tuple(lex(code))
+
+
+def _plain(code: str) -> str:
+    """Without the choices that the model leaves to chance, such as the name of a loop's own variable."""
+    code = code.replace("__gcd(", "gcd(")
+    if parse_line(code).is_head:  # its body may use that name, or change the item
+        return code
+    code = _PRINTED_ITEM.sub(r"for (auto \1", code)
+    names = {name: f"_{number}" for number, name in enumerate(_ITEM.findall(code))}
+    return TOKEN.sub(lambda token: names.get(token[0], token[0]), code) if names else code
 
 
 def _shape(node: Node) -> Hashable:

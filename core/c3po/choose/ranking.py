@@ -10,7 +10,7 @@ from tree_sitter import Node
 
 from c3po.choose.checks import Fault, faults, is_cpp
 from c3po.choose.declarations.words import is_near
-from c3po.choose.grouping import regrouped
+from c3po.choose.symbols import as_spelt
 from c3po.combine.fill import Combined, spell
 from c3po.cpp.scope import Scope
 from c3po.cpp.syntax import child, lex, parse_line, text
@@ -84,7 +84,7 @@ def rank(query: Query, readings: Readings, place: Place, margin: float) -> list[
     ):
         if any(other.candidate.score - margin >= chance for other in ranked.values()):
             break
-        code = regrouped(spell(combined, place.scope), query.tokens)
+        code = as_spelt(spell(combined, place.scope), query.tokens)
         problems = list(_problems(code, combined, query, place))
         dropped = _dropped(combined, query, readings)
         score = chance - sum(penalty for _, penalty in problems) - _DROPPED * len(dropped)

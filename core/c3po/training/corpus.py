@@ -19,7 +19,7 @@ from c3po.training.synthetic.sketches import sketches
 from c3po.training.synthetic.written import written_pairs
 from c3po.training.targets import outputs_of
 
-_SHARES = {"human": 19, "sketched": 19, "recombined": 34, "generated": 32, "written": 16}
+_SHARES = {"human": 12, "sketched": 9, "recombined": 17, "generated": 42, "written": 20}
 _FULL_SHARE = 12_000  # lines; a smaller set is drawn less often, or it would be learnt by heart
 
 

@@ -38,6 +38,7 @@ _ECHO_DELAY = 10
 _WARM_UP_STEPS = 60
 _DECAYING_SHARE = 0.75  # of the run, over which the learning rate falls to zero
 _CONTINUED_RATE = 0.7
+_SHAKING_MINUTES = 50  # a shorter run from a trained model could not recover from that rate
 _SAVE_SECONDS = 180
 
 
@@ -62,7 +63,11 @@ def train(
     start = Model.load(out) if resume else Model.load(start_from) if start_from else None
     network = (load_network(start.config, start.weights) if start else Network(config or Config())).to(place)
     optimiser = Optimiser(network)
-    fresh = Run(seed, _CONTINUED_RATE, start.training) if start else Run(seed)
+    fresh = (
+        Run(seed, _CONTINUED_RATE * min(1, minutes / _SHAKING_MINUTES), start.training)
+        if start
+        else Run(seed)
+    )
     run = load_checkpoint(out, optimiser.state) if resume else fresh
 
     console.print("Reading the data, and fitting the vocabulary and the copy tagger")

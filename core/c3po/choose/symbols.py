@@ -1,5 +1,6 @@
-"""Where a line spells its arithmetic in symbols, the code must group it as the line does."""
+"""What a line spells in symbols is not open to reading: its grouping, and its number of decimals."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from c3po.cpp.syntax import child, lex, operator, parse_line, parts, text, tokens
@@ -10,10 +11,14 @@ _RANKS = {
     for rank, signs in enumerate(["|", "^", "&", "<< >>", "+ -", "* / %"], start=1)
     for sign in signs.split()
 }
+_FORMAT = re.compile(r"\.(\d+)f")  # as in Python's `{x:.2f}`
 _ASSOCIATIVE = {("+", "+"), ("+", "-"), ("*", "*"), ("|", "|"), ("^", "^"), ("&", "&")}
 
 
-def regrouped(code: str, line: Sequence[Token]) -> str:
+def as_spelt(code: str, line: Sequence[Token]) -> str:
+    decimals = {found[1] for token in line if (found := _FORMAT.fullmatch(token.raw))}
+    if len(decimals) == 1:
+        code = re.sub(r"(?<=<< setprecision\()\d+", decimals.pop(), code)
     if not any(token.raw in _RANKS or token.shape == "group" for token in line):
         return code
     said = [part for token in line for part in lex(token.text)]

@@ -1,6 +1,6 @@
 import pytest
 
-from c3po.choose.grouping import regrouped
+from c3po.choose.symbols import as_spelt
 from c3po.cpp.declarations import declare
 from c3po.cpp.scope import Scope
 from c3po.read.tokens import tokenise
@@ -9,7 +9,7 @@ from c3po.read.tokens import tokenise
 def mended(line, code):
     scope = Scope()
     declare("int x, k, a, b, v[9];", scope)
-    return regrouped(code, tokenise(line, scope))
+    return as_spelt(code, tokenise(line, scope))
 
 
 @pytest.mark.parametrize(
@@ -19,10 +19,15 @@ def mended(line, code):
         ("if a, v[a] = v[a] * k % 7", "if (a) v[a] *= k % 7;", "if (a) v[a] = v[a] * k % 7;"),
         ("x becomes x - a + b", "x -= a + b;", "x = x - a + b;"),
         ("show (long long)(a + b)", "cout << (long long)a + b;", "cout << (long long)(a + b);"),
+        (
+            'print(f"{x:.4f}")',
+            "cout << fixed << setprecision(2) << x;",
+            "cout << fixed << setprecision(4) << x;",
+        ),
         ("double (a - b) into x", "x = 2 * a - b;", "x = 2 * (a - b);"),
     ],
 )
-def test_code_that_groups_otherwise_than_its_line_is_mended(line, code, right):
+def test_code_that_departs_from_its_line_s_symbols_is_mended(line, code, right):
     assert mended(line, code) == right
 
 
