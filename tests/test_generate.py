@@ -15,7 +15,7 @@ from c3po.generate.beam import Effort, beam_search
 from c3po.generate.cpu import CpuEngine
 from c3po.generate.gpu import TorchEngine, load_network
 from c3po.generate.vocabulary import END, PAD, Query, pad_sources
-from c3po.lines import GREEDY, THOROUGH, LineModel
+from c3po.lines import GREEDY, QUICK, THOROUGH, WIDE, LineModel
 from c3po.model import SHIPPED, Model
 from c3po.read.tokens import tokenise
 
@@ -108,6 +108,18 @@ def test_the_gpu_agrees_with_the_cpu(model, queries, effort):
     assert best(on_gpu) == best(on_cpu)
     for query in queries:
         assert on_gpu[query].options[0][1] == pytest.approx(on_cpu[query].options[0][1], abs=0.02)
+
+
+@pytest.mark.skipif(GPU is None, reason="needs a GPU")
+def test_single_lines_on_the_gpu_agree_whatever_came_before(model, queries):
+    scope = Scope()
+    declare("int n;", scope)
+    long = Query(tokenise("print " + " + ".join(["n"] * 12), scope), "statement", "plain")
+    on_gpu, on_cpu = (LineModel(model, name, pytest.fail) for name in (GPU, "cpu"))
+    for query in [*queries[:2], long, *queries[2:]]:
+        for effort in (GREEDY, QUICK, WIDE):
+            got, wanted = (each.read([query], effort)[query].options[:3] for each in (on_gpu, on_cpu))
+            assert dict(got) == pytest.approx(dict(wanted), abs=0.02)
 
 
 @pytest.mark.skipif(GPU is None, reason="needs a GPU")

@@ -108,6 +108,8 @@ class LineModel:
     def _start(self) -> Engine:
         if self.device == "cpu":
             return CpuEngine(self.model.graphs, self.model.weights)
-        from c3po.generate.gpu import TorchEngine  # only a GPU is worth importing PyTorch for
+        from c3po.generate.gpu import CudaEngine, TorchEngine  # only a GPU is worth importing PyTorch for
 
+        if self.device == "cuda":
+            return CudaEngine(self.model.config, self.model.weights)
         return TorchEngine(self.model.config, self.model.weights, self.device)

@@ -35,7 +35,9 @@ def _added(x: Tensor, change: Tensor, is_training: bool) -> Tensor:
     """The residual sum. Dropout matters because people's lines are few, and each is seen many times."""
     if not is_training:
         return x + change
-    # Drawing random numbers is slow, so the lines of a batch share one mask.
+    if not x.is_cpu:
+        return x + F.dropout(change, _DROPOUT)
+    # Drawing random numbers is slow on a CPU, so the lines of a batch share one mask.
     return torch.addcmul(x, change, F.dropout(torch.ones_like(change[0]), _DROPOUT))
 
 

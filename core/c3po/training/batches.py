@@ -15,6 +15,7 @@ from c3po.training.pair import Example
 from c3po.training.targets import numbered, outputs_of
 
 _POSITIONS = 1100  # source and output positions in a batch: small enough to stay in the processor's cache
+_GPU_POSITIONS = 14_000  # a GPU takes no longer over these than over a few
 _WRONG_TAGS = 0.02
 
 
@@ -25,8 +26,10 @@ class Batch(NamedTuple):
 
 
 class Batcher:
-    def __init__(self, vocabulary: Vocabulary, tagger: Tagger, config: Config) -> None:
+    def __init__(self, vocabulary: Vocabulary, tagger: Tagger, config: Config, is_cpu: bool = True) -> None:
         self.vocabulary, self.tagger, self.config = vocabulary, tagger, config
+        self._positions = _POSITIONS if is_cpu else _GPU_POSITIONS
+        self._slack = 8 if is_cpu else config.max_output  # the padding that is worth a batch of its own
         merged = [output.split(JOINT) for output in vocabulary.outputs]
         self._starts = {JOINT.join(parts[:end]) for parts in merged for end in range(1, len(parts))}
 
@@ -37,9 +40,8 @@ class Batcher:
         groups: list[list[tuple[Source, list[int]]]] = [[]]
         longest = 0
         for source, outputs in encoded:
-            if (len(groups[-1]) + 1) * (len(source.copies) + max(longest, len(outputs))) > _POSITIONS or len(
-                outputs
-            ) < longest - 8:
+            positions = (len(groups[-1]) + 1) * (len(source.copies) + max(longest, len(outputs)))
+            if positions > self._positions or len(outputs) < longest - self._slack:
                 groups.append([])
                 longest = 0
             groups[-1].append((source, outputs))

@@ -1,7 +1,9 @@
 """Prepares batches in another process, so that the network never waits for Python to make its data."""
 
+import gc
 import multiprocessing
 import os
+import pickle
 import random
 import signal
 import threading
@@ -20,7 +22,8 @@ def feed(
 ) -> Generator[tuple[int, list[Batch]], None, None]:
     """Numbered chunks of batches from number `first` on. A chunk depends only on the seed and its number."""
     context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(workers, context, initializer=_start, initargs=(corpus, batcher))
+    source = pickle.dumps((corpus, batcher))  # it takes seconds, so not once for each worker
+    pool = ProcessPoolExecutor(workers, context, initializer=_start, initargs=(source,))
     try:
         pending = [
             (number, pool.submit(_chunk, f"{seed}/{number}")) for number in range(first, first + workers)
@@ -34,9 +37,10 @@ def feed(
         pool.shutdown(cancel_futures=True)
 
 
-def _start(corpus: Corpus, batcher: Batcher) -> None:
+def _start(source: bytes) -> None:
     global _source
-    _source = corpus, batcher
+    _source = pickle.loads(source)
+    gc.freeze()  # or each collection would walk the whole corpus
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_leave_with_parent, daemon=True).start()
 

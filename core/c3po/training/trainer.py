@@ -15,11 +15,13 @@ import torch
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
+from c3po.copy.tagger import Tagger
 from c3po.errors import C3POError
 from c3po.generate.config import Config
 from c3po.generate.device import pick_device
 from c3po.generate.gpu import load_network
 from c3po.generate.network import Network
+from c3po.generate.vocabulary import Vocabulary
 from c3po.lines import LineModel
 from c3po.model import Model
 from c3po.training.batches import Batch, Batcher
@@ -34,11 +36,13 @@ from c3po.training.loss import gradients, measure
 from c3po.training.optimiser import Optimiser
 
 _BATCHES_PER_STEP = 8
+_GPU_BATCHES_PER_STEP = 2
 _ECHO_DELAY = 10
 _WARM_UP_STEPS = 60
 _DECAYING_SHARE = 0.75  # of the run, over which the learning rate falls to zero
 _CONTINUED_RATE = 0.7
 _SHAKING_MINUTES = 50  # a shorter run from a trained model could not recover from that rate
+_GPU_SHAKING_MINUTES = 3
 _SAVE_SECONDS = 180
 
 
@@ -57,34 +61,25 @@ def train(
     if not resume and any((out / name).exists() for name in (CHECKPOINT, "model.json")):
         raise C3POError(f"{out}: already holds a model; pass --resume, or choose another folder")
     place = pick_device(device)
+    is_cpu = place == "cpu"
     console = Console(stderr=True)
     torch.manual_seed(seed)
     torch.set_num_threads(1)
     start = Model.load(out) if resume else Model.load(start_from) if start_from else None
     network = (load_network(start.config, start.weights) if start else Network(config or Config())).to(place)
     optimiser = Optimiser(network)
-    fresh = (
-        Run(seed, _CONTINUED_RATE * min(1, minutes / _SHAKING_MINUTES), start.training)
-        if start
-        else Run(seed)
-    )
+    shaking = min(1, minutes / (_SHAKING_MINUTES if is_cpu else _GPU_SHAKING_MINUTES))
+    fresh = Run(seed, _CONTINUED_RATE * shaking, start.training) if start else Run(seed)
     run = load_checkpoint(out, optimiser.state) if resume else fresh
 
     console.print("Reading the data, and fitting the vocabulary and the copy tagger")
     corpus = Corpus(data, 2 * sample)
-    examples = list(islice(corpus.draw(f"{run.seed}/lexicon", rough=False), sample // 3))
-    vocabulary = fit_vocabulary(
-        [*examples, *corpus.fixed()], corpus.grammar, network.config, start.vocabulary if start else None
-    )
-    rough = list(islice(corpus.draw(f"{run.seed}/tagger"), sample))
-    tagger = fit_tagger(rough, vocabulary, run.seed)
-    tagger.worded = fit_worded([*examples, *corpus.fixed(), *rough])
-    del examples, rough
+    vocabulary, tagger = _fit_lexicon(corpus, network.config, start, run.seed, sample)
     averaged = deepcopy(network).eval()
     network.train()
     model = start or Model(network.config, {}, {}, vocabulary, tagger)
     model = replace(model, graphs=export_graphs(network.config), vocabulary=vocabulary, tagger=tagger)
-    batcher = Batcher(vocabulary, tagger, network.config)
+    batcher = Batcher(vocabulary, tagger, network.config, is_cpu)
     held_out = development_sets(data, sample // 70)
     development = {name: batcher.batches(lines, len(lines), None) for name, lines in held_out.items()}
     out.mkdir(parents=True, exist_ok=True)
@@ -114,12 +109,10 @@ def train(
         )
 
     cores = os.cpu_count() or 1
-    is_cpu = place == "cpu"
+    feeders = max(1, min(14, cores // 4 if is_cpu else cores - 1))
     columns = (BarColumn(), TaskProgressColumn(), TextColumn("{task.description}"))
     with (
-        closing(
-            feed(corpus, batcher, run.seed, run.chunk, max(1, min(12, cores // 4 if is_cpu else cores - 1)))
-        ) as chunks,
+        closing(feed(corpus, batcher, run.seed, run.chunk, feeders)) as chunks,
         ThreadPoolExecutor(
             min(cores, _BATCHES_PER_STEP) if is_cpu else 1,
             initializer=torch.set_flush_denormal,
@@ -129,7 +122,7 @@ def train(
     ):
         bar = progress.add_task("", total=minutes * 60)
         losses: list[float] = []
-        steps = _steps(chunks, run)
+        steps = _steps(chunks, run, _BATCHES_PER_STEP if is_cpu else _GPU_BATCHES_PER_STEP)
         batches = next(steps)
         started = time.monotonic() - run.seconds
         saved = (
@@ -155,7 +148,18 @@ def train(
     fit_classifier(data, out, run.seed, sample)
 
 
-def _steps(chunks: Iterator[tuple[int, list[Batch]]], run: Run) -> Iterator[list[Batch]]:
+def _fit_lexicon(
+    corpus: Corpus, config: Config, start: Model | None, seed: int, sample: int
+) -> tuple[Vocabulary, Tagger]:
+    examples = [*islice(corpus.draw(f"{seed}/lexicon", rough=False), sample // 3), *corpus.fixed()]
+    vocabulary = fit_vocabulary(examples, corpus.grammar, config, start.vocabulary if start else None)
+    rough = list(islice(corpus.draw(f"{seed}/tagger"), sample))
+    tagger = fit_tagger(rough, vocabulary, seed)
+    tagger.worded = fit_worded([*examples, *rough])
+    return vocabulary, tagger
+
+
+def _steps(chunks: Iterator[tuple[int, list[Batch]]], run: Run, size: int) -> Iterator[list[Batch]]:
     """Making a line costs half as much as learning from it, so each batch is used again later."""
     waiting: list[Batch] = []
     earlier: deque[list[Batch]] = deque()
@@ -163,5 +167,5 @@ def _steps(chunks: Iterator[tuple[int, list[Batch]]], run: Run) -> Iterator[list
         run.chunk = number + 1
         earlier.append(batches)
         waiting += batches + (earlier.popleft() if len(earlier) > _ECHO_DELAY else [])
-        while len(waiting) >= _BATCHES_PER_STEP:
-            yield [waiting.pop() for _ in range(_BATCHES_PER_STEP)]
+        while len(waiting) >= size:
+            yield [waiting.pop() for _ in range(size)]
