@@ -150,7 +150,9 @@ def test_an_alternative_takes_the_place_of_the_first_choice(client):
     editor.choose("with k", "Translate as")
     other = Editor(client, main("// frobnicate n with k"))
     other.choose("with k", "Translate as")
-    assert first != editor.text == other.text
+    # An include that the first choice brought stays, since other code may have come to need it.
+    first, second, wanted = (each.partition("int main")[2] for each in (first, editor.text, other.text))
+    assert first != second == wanted
 
 
 def test_pseudocode_kept_as_a_comment_can_be_translated_again(client):

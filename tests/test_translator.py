@@ -123,7 +123,7 @@ def test_a_loop_without_its_body_is_never_sure(translator):
 
 def test_a_slip_in_a_name_is_a_warning_and_no_new_variable(translator):
     translation = translator.translate("total = 5\nprint totl\n", budget=0)
-    assert any("read as 'total'" in message.text for message in translation.messages)
+    assert any("'totl'" in each.text and "'total'" in each.text for each in translation.messages)
     assert translation.code.count("totl") == 0
 
 

@@ -161,9 +161,9 @@ class _Pass:
         if not ranked or ranked[0].candidate.faults or ranked[0].candidate.dropped:
             # A sound reading may lie further down than a quick search goes.
             ranked = rank(query, model.read([query], THOROUGH)[query], place, margin)
-        query, ranked = self._mended(line, query, ranked, place, margin)
+        text, query, ranked = self._mended(line, query, ranked, place, margin)
         statement = assess(line, query, ranked, model.model.calibration)
-        if statement.status == "doubtful" and self._is_prose(statement, line.text, place.scope):
+        if statement.status == "doubtful" and self._is_prose(statement, text, place.scope):
             statement = replace(
                 statement,
                 code="",
@@ -178,16 +178,17 @@ class _Pass:
 
     def _mended(
         self, line: Line, query: Query, ranked: list[Ranked], place: Place, margin: float
-    ) -> tuple[Query, list[Ranked]]:
+    ) -> tuple[str, Query, list[Ranked]]:
         """Where the best reading loses a word, the line is also read with that word's likely spelling."""
         model = self.selector.model
         for word in lost_words(query, ranked):
             if meant := mended(word, place.scope, model.model.vocabulary.input_ids):
-                other = self.selector.query(line, with_word(line.text, word, meant), place.scope, "")
+                text = with_word(line.text, word, meant)
+                other = self.selector.query(line, text, place.scope, "")
                 again = rank(other, model.read([other], THOROUGH)[other], place, margin)
                 if again and word not in lost_words(other, again) and is_better(again[0], ranked):
-                    return other, [*(noted(each, word, meant) for each in again), *ranked]
-        return query, ranked
+                    return text, other, [*(noted(each, word, meant) for each in again), *ranked]
+        return line.text, query, ranked
 
     def _is_prose(self, statement: Statement, text: str, scope: Scope) -> bool:
         is_weak = bool(statement.reasons) or statement.confidence < 0.5

@@ -62,7 +62,8 @@ def fit_classifier(data: Path, out: Path, seed: int, sample: int = 60_000) -> No
         *spoc_files(programs[: counts["files"]], rng),
     ]
     conventions = ((file_features(text), CONVENTIONS.index(convention)) for text, convention in texts)
-    Classifier(frozenset(words), _fit(lines, 2**17, 0.2), _fit(conventions, 2**15, 5.0)).save(out)
+    kinds = _fit(lines, (2**17, 3), 0.2)
+    Classifier(frozenset(words), kinds, _fit(conventions, (2**15, len(CONVENTIONS)), 5.0)).save(out)
 
 
 def _generated(seed: int, count: int) -> dict[str, list[Pair]]:
@@ -123,8 +124,9 @@ def _names() -> frozenset[str]:
     return frozenset(word for kind, words in word_lists().items() if kind != "messages" for word in words)
 
 
-def _fit(rows: Iterable[tuple[Features, int]], size: int, freedom: float) -> Weights:
-    """Logistic regression over `size` buckets. `freedom` is the inverse of the regularisation."""
+def _fit(rows: Iterable[tuple[Features, int]], shape: tuple[int, int], freedom: float) -> Weights:
+    """Logistic regression. `shape` is buckets by classes, and `freedom` the inverse of the regularisation."""
+    size = shape[0]
     values: list[float] = []
     columns: list[int] = []
     starts, labels = [0], []
@@ -136,6 +138,6 @@ def _fit(rows: Iterable[tuple[Features, int]], size: int, freedom: float) -> Wei
     used = np.flatnonzero(np.bincount(columns, minlength=size) > 1)
     matrix = csr_matrix((values, columns, starts), shape=(len(labels), size))[:, used]
     model = LogisticRegression(C=freedom, fit_intercept=False, tol=5e-4, max_iter=1000).fit(matrix, labels)
-    weights = np.zeros((size, len(model.classes_)), np.float16)
-    weights[used] = model.coef_.T
+    weights = np.zeros(shape, np.float16)
+    weights[np.ix_(used, model.classes_)] = model.coef_.T  # a small sample may lack a class
     return weights

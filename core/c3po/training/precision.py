@@ -16,7 +16,7 @@ _ROWS = 32
 def has_bfloat16(device: torch.device) -> bool:
     """It is several times faster where the hardware has it, and far slower where it is emulated."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return device.type == "cpu" and bool(torch.cpu._is_avx512_bf16_supported())
 
 
