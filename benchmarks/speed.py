@@ -112,7 +112,7 @@ def python(work: Workloads, device: str) -> None:
 
     def greedy(translator: Translator, pairs: list[Pair]) -> list[str]:
         queries = [Query(tokenise(p.text, p.scope, "spoc"), p.role, "spoc", p.cues) for p in pairs]
-        limit = translator.lines.model.config.max_source
+        limit = translator.lines.generator.longest
         found = translator.lines.read([query for query in queries if len(query.tokens) <= limit], GREEDY)
         best = (found[query].options[:1] if query in found else () for query in queries)
         return [spell(code, pair.scope) for each, pair in zip(best, pairs, strict=True) for code, _ in each]

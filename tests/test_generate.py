@@ -14,6 +14,7 @@ from c3po.cpp.scope import Scope
 from c3po.generate.beam import Effort, beam_search
 from c3po.generate.cpu import CpuEngine
 from c3po.generate.gpu import TorchEngine, load_network
+from c3po.generate.pointer import PointerGenerator
 from c3po.generate.vocabulary import END, PAD, Query, pad_sources
 from c3po.lines import GREEDY, QUICK, THOROUGH, WIDE, LineModel
 from c3po.model import SHIPPED, Model
@@ -94,9 +95,11 @@ def test_a_batch_gives_what_each_line_gives_alone(model, engine, queries):
 @pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine whose CUDA does not work")
 def test_a_failing_gpu_falls_back_with_one_message(model, queries):
     messages = []
-    failing = LineModel(model, "cuda", messages.append)
+    failing = LineModel(PointerGenerator(model), "cuda", messages.append)
     found = failing.read(queries[:2], THOROUGH) | failing.read(queries[2:], THOROUGH)
-    assert best(found) == best(LineModel(model, "cpu", messages.append).read(queries, THOROUGH))
+    assert best(found) == best(
+        LineModel(PointerGenerator(model), "cpu", messages.append).read(queries, THOROUGH)
+    )
     assert len(messages) == 1
     assert "CPU is used" in messages[0]
 
@@ -104,7 +107,9 @@ def test_a_failing_gpu_falls_back_with_one_message(model, queries):
 @pytest.mark.skipif(GPU is None, reason="needs a GPU")
 @pytest.mark.parametrize("effort", [GREEDY, THOROUGH])
 def test_the_gpu_agrees_with_the_cpu(model, queries, effort):
-    on_gpu, on_cpu = (LineModel(model, name, pytest.fail).read(queries, effort) for name in (GPU, "cpu"))
+    on_gpu, on_cpu = (
+        LineModel(PointerGenerator(model), name, pytest.fail).read(queries, effort) for name in (GPU, "cpu")
+    )
     assert best(on_gpu) == best(on_cpu)
     for query in queries:
         assert on_gpu[query].options[0][1] == pytest.approx(on_cpu[query].options[0][1], abs=0.02)
@@ -115,7 +120,7 @@ def test_single_lines_on_the_gpu_agree_whatever_came_before(model, queries):
     scope = Scope()
     declare("int n;", scope)
     long = Query(tokenise("print " + " + ".join(["n"] * 12), scope), "statement", "plain")
-    on_gpu, on_cpu = (LineModel(model, name, pytest.fail) for name in (GPU, "cpu"))
+    on_gpu, on_cpu = (LineModel(PointerGenerator(model), name, pytest.fail) for name in (GPU, "cpu"))
     for query in [*queries[:2], long, *queries[2:]]:
         for effort in (GREEDY, QUICK, WIDE):
             got, wanted = (each.read([query], effort)[query].options[:3] for each in (on_gpu, on_cpu))
@@ -164,7 +169,9 @@ def test_a_model_from_the_first_release_opens(tmp_path, queries):
     description = json.loads(path.read_bytes())
     del description["worded"]
     path.write_text(json.dumps(description))
-    found = LineModel(Model.load(path.parent), "cpu", pytest.fail).read(queries[:1], THOROUGH)
+    found = LineModel(PointerGenerator(Model.load(path.parent)), "cpu", pytest.fail).read(
+        queries[:1], THOROUGH
+    )
     assert best(found)[0].parts == ("cin", ">>", "n", ";")
 
 
@@ -173,7 +180,7 @@ def test_batches_that_share_the_cores_come_back_in_order(model):
     declare("int n;", scope)
     texts = [f"print {' + '.join(['n'] * (1 + at % 9))} {'and n ' * (at // 9)}" for at in range(160)]
     many = [Query(tokenise(text, scope), "statement", "plain") for text in texts]
-    together, apart = (LineModel(model, "cpu", pytest.fail) for _ in range(2))
+    together, apart = (LineModel(PointerGenerator(model), "cpu", pytest.fail) for _ in range(2))
     found = together.read(many, GREEDY)
     for query in many[::13]:
         alone = apart.read([query], GREEDY)[query]

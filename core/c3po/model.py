@@ -35,6 +35,21 @@ def loading(folder: Path, part: str) -> Iterator[None]:
         raise C3POError(f"{folder}: the {part} is damaged ({type(error).__name__}: {cause})") from error
 
 
+def read_description(folder: Path) -> dict[str, Any]:
+    description: dict[str, Any] = json.loads((folder / "model.json").read_bytes())
+    if description["format"] != FORMAT:
+        raise C3POError(f"{folder}: the model has format {description['format']}; upgrade C3PO to read it")
+    return description
+
+
+def write_description(folder: Path, **entries: object) -> None:
+    """A `kind` marks a model that is not the default."""
+    rows = (
+        f" {json.dumps(key)}: {json.dumps(value)}" for key, value in ({"format": FORMAT} | entries).items()
+    )
+    write_atomically(folder / "model.json", ("{\n" + ",\n".join(rows) + "\n}\n").encode())
+
+
 @dataclass
 class Model:
     config: Config
@@ -51,20 +66,18 @@ class Model:
         }
         arrays["tree"] = np.array(self.tagger.nodes, np.float64)
         arrays["checksum"] = np.array([_checksum(arrays.values())], np.int64)
-        description = {
-            "format": FORMAT,
-            "config": asdict(self.config),
-            "training": self.training,
-            "calibration": self.calibration,
-            "inputs": self.vocabulary.inputs,
-            "outputs": self.vocabulary.outputs,
-            "copy_words": self.tagger.words,
-            "copy_shapes": self.tagger.shapes,
-            "worded": sorted(self.tagger.worded),
-        }
-        entries = (f" {json.dumps(key)}: {json.dumps(value)}" for key, value in description.items())
         write_atomically(folder / "weights.safetensors", save(arrays))
-        write_atomically(folder / "model.json", ("{\n" + ",\n".join(entries) + "\n}\n").encode())
+        write_description(
+            folder,
+            config=asdict(self.config),
+            training=self.training,
+            calibration=self.calibration,
+            inputs=self.vocabulary.inputs,
+            outputs=self.vocabulary.outputs,
+            copy_words=self.tagger.words,
+            copy_shapes=self.tagger.shapes,
+            worded=sorted(self.tagger.worded),
+        )
 
     @classmethod
     def load(cls, folder: Path) -> "Model":
@@ -73,10 +86,10 @@ class Model:
 
     @classmethod
     def _load(cls, folder: Path) -> "Model":
-        description = json.loads((folder / "model.json").read_bytes())
-        if description["format"] != FORMAT:
+        description = read_description(folder)
+        if "kind" in description:
             raise C3POError(
-                f"{folder}: the model has format {description['format']}; upgrade C3PO to read it"
+                f"{folder}: this needs a model of the default kind, not a {description['kind']} one"
             )
         arrays = load_file(folder / "weights.safetensors")
         if arrays.pop("checksum")[0] != _checksum(arrays.values()):

@@ -30,11 +30,11 @@ class Row:
     indent: int
 
 
-def programs(data: Path, split: Split) -> list[list[Row]]:
-    """The programs of a split. "train" is all of train/, each program once, without the dev problems."""
+def programs(data: Path, split: Split, held_out: Split = "dev") -> list[list[Row]]:
+    """A split's programs. "train" is all of train/, each program once, without the problems of `held_out`."""
     if split == "train":
-        held_out = {program[0].problem for program in programs(data, "dev")}
-        return [program for program in _all_training(data) if program[0].problem not in held_out]
+        unseen = {program[0].problem for program in programs(data, held_out)}
+        return [program for program in _all_training(data) if program[0].problem not in unseen]
     if split == "dev":
         return [program for program in programs(data, "eval") if _is_dev(program[0].problem)]
     path = data / _FILES[split]

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from c3po.build.testing import read_tests
+from c3po.choose.around import NOTHING, Around
 from c3po.choose.completion import complete_program
 from c3po.choose.inference import Inference
 from c3po.choose.search import Progress, search
@@ -16,8 +17,9 @@ from c3po.cpp.scope import Scope
 from c3po.cpp.types import UNKNOWN, Type
 from c3po.errors import C3POError
 from c3po.generate.device import pick_device
+from c3po.generate.loading import load_generator
 from c3po.lines import LineModel
-from c3po.model import SHIPPED, Model
+from c3po.model import SHIPPED
 from c3po.phrases.applying import Taught, masked
 from c3po.program import Convention, Line, Message, Statement, Translation, walk
 from c3po.project.settings import Project
@@ -58,7 +60,7 @@ class Translator:
         notify: Callable[[str], None] | None = None,
     ) -> None:
         folder = Path(model) if model else SHIPPED
-        self.lines = LineModel(Model.load(folder), pick_device(device), notify or warnings.warn)
+        self.lines = LineModel(load_generator(folder), pick_device(device), notify or warnings.warn)
         self.classifier = Classifier.load(folder)
         self._known = Recent[Statement](_REMEMBERED)
 
@@ -122,14 +124,21 @@ class Translator:
 
     @_refusing_deep_code()
     def choose(
-        self, lines: list[Line], scope: Scope, convention: Convention = "plain", project: Project = Project()
+        self,
+        lines: list[Line],
+        scope: Scope,
+        convention: Convention = "plain",
+        project: Project = Project(),
+        outside: Around = NOTHING,
     ) -> tuple[list[Statement], Inference]:
-        """The C++ of lines that go into an existing file, where `scope` is visible.
+        """The C++ of lines that go between the code `outside`, where `scope` is visible.
 
         The project's convention, where it has one, replaces the inferred `convention`.
         """
         convention = project.convention or convention
-        return self._selector(scope, convention, project, snippet=True).select(lines, {})
+        selector = self._selector(scope, convention, project, snippet=True)
+        selector.outside = outside
+        return selector.select(lines, {})
 
     def is_taught(self, text: str, scope: Scope, project: Project) -> bool:
         """Whether a line, or a comment without its `//`, asks for one of the project's phrases.
@@ -150,7 +159,7 @@ class Translator:
         names_exist: bool = False,
     ) -> Selector:
         outer = scope.child()
-        for name in self.lines.model.training.get("names", ()):  # a tuned model writes these unasked
+        for name in self.lines.generator.training.get("names", ()):  # a tuned model writes these unasked
             if not scope.lookup(name):
                 outer.declare(name, UNKNOWN)
         outer.integer = Type(project.integer) if project.integer else None

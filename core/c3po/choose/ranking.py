@@ -14,8 +14,8 @@ from c3po.choose.symbols import as_spelt
 from c3po.combine.fill import Combined, spell
 from c3po.cpp.scope import Scope
 from c3po.cpp.syntax import child, lex, parse_line, text
+from c3po.generate.generator import Readings
 from c3po.generate.vocabulary import Query
-from c3po.lines import Readings
 from c3po.program import Candidate, Line
 from c3po.read.tokens import Token
 

@@ -7,6 +7,7 @@ So the walk is repeated: each pass decodes the lines whose view changed in one b
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from c3po.choose.around import NOTHING, Around, around_each
 from c3po.choose.checks import is_cpp
 from c3po.choose.confidence import assess
 from c3po.choose.inference import Inference, infer
@@ -17,8 +18,9 @@ from c3po.cpp.declarations import declare
 from c3po.cpp.scope import Scope
 from c3po.cpp.syntax import lex, parse_line
 from c3po.generate.beam import Effort
+from c3po.generate.generator import Readings
 from c3po.generate.vocabulary import Query
-from c3po.lines import QUICK, THOROUGH, WIDE, LineModel, Readings
+from c3po.lines import QUICK, THOROUGH, WIDE, LineModel
 from c3po.phrases.applying import Taught
 from c3po.program import Candidate, Convention, Line, Statement, walk
 from c3po.read.surroundings import Cues, cues_of_tree
@@ -40,6 +42,8 @@ class Selector:
     names_exist: bool = False  # that file is not at hand, so its names are not known
     taught: Taught | None = None  # the project's phrases
     wide: bool = False  # a line that is not sure gets more alternatives
+    outside: Around = NOTHING  # the code of the file that the lines go into
+    _around: Mapping[int, Around] = field(default_factory=dict)
     _cues: Mapping[Line, Cues] = field(default_factory=dict)
     _readings: dict[Query, Readings] = field(default_factory=dict)
 
@@ -49,6 +53,11 @@ class Selector:
 
     def select(self, lines: list[Line], pins: Mapping[Line, str]) -> tuple[list[Statement], Inference]:
         """A pinned line gets the given code, whatever the model prefers."""
+        if self.model.generator.sees == "text and code" and not self._around:
+            self._around = around_each(self._select(lines, {})[0], self.outside)
+        return self._select(lines, pins)
+
+    def _select(self, lines: list[Line], pins: Mapping[Line, str]) -> tuple[list[Statement], Inference]:
         # Only SPoC's style has whole programs to learn the cues from.
         self._cues = cues_of_tree(lines) if self.convention == "spoc" else {}
         inference = Inference()
@@ -76,7 +85,8 @@ class Selector:
 
     def query(self, line: Line, text: str, scope: Scope, new: str) -> Query:
         tokens = tokenise(text, scope, self.convention, new)
-        return Query(tokens, line.role, self.convention, self._cues.get(line, ()))
+        prompt = self.model.generator.prompt(text, self._around.get(line.number, self.outside))
+        return Query(tokens, line.role, self.convention, self._cues.get(line, ()), prompt)
 
     def readings(self, query: Query, waiting: list[Query] | None) -> Readings | None:
         """With `waiting`, a line that has not been decoded yet joins it instead."""
@@ -149,7 +159,7 @@ class _Pass:
     def _chosen(self, line: Line, query: Query, place: Place) -> Statement | None:
         """None while the line waits to be decoded."""
         model = self.selector.model
-        if len(query.tokens) > (limit := model.model.config.max_source):
+        if len(query.tokens) > (limit := model.generator.longest):
             reason = f"it has {len(query.tokens)} words and symbols, and the limit is {limit}"
             return Statement("", "untranslated", confidence=0.0, reasons=(reason,))
         readings = self.selector.readings(query, self.waiting)
@@ -162,7 +172,7 @@ class _Pass:
             # A sound reading may lie further down than a quick search goes.
             ranked = rank(query, model.read([query], THOROUGH)[query], place, margin)
         text, query, ranked = self._mended(line, query, ranked, place, margin)
-        statement = assess(line, query, ranked, model.model.calibration)
+        statement = assess(line, query, ranked, model.generator.calibration)
         if statement.status == "doubtful" and self._is_prose(statement, text, place.scope):
             statement = replace(
                 statement,
@@ -182,7 +192,7 @@ class _Pass:
         """Where the best reading loses a word, the line is also read with that word's likely spelling."""
         model = self.selector.model
         for word in lost_words(query, ranked):
-            if meant := mended(word, place.scope, model.model.vocabulary.input_ids):
+            if meant := mended(word, place.scope, model.generator.words):
                 text = with_word(line.text, word, meant)
                 other = self.selector.query(line, text, place.scope, "")
                 again = rank(other, model.read([other], THOROUGH)[other], place, margin)

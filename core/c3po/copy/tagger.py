@@ -13,6 +13,16 @@ _EDGE = (-1.0, -1.0, -1.0, -1.0)
 _MEANINGFUL = frozenset({"0", "1", "2", '""', '" "', "' '", '"\\n"', "'\\n'"})
 
 
+Node = tuple[int, float, int, int, float]  # feature, threshold, left, right, share copied
+
+
+def leaf_share(nodes: Sequence[Node], row: Sequence[float]) -> float:
+    feature, threshold, left, right, share = nodes[0]
+    while left >= 0:
+        feature, threshold, left, right, share = nodes[left if row[feature] <= threshold else right]
+    return share
+
+
 def is_taggable(token: Token) -> bool:
     return token.shape != "symbol" and token.text not in _MEANINGFUL
 
@@ -35,7 +45,7 @@ class Tagger:
         str, tuple[float, float]
     ]  # how often a word is itself copied, and how often the next one is
     shapes: Mapping[str, float]  # how often a shape is copied
-    nodes: Sequence[tuple[int, float, int, int, float]] = ()  # feature, threshold, left, right, share copied
+    nodes: Sequence[Node] = ()
     worded: Collection[str] = ()  # those of `as_names` that are known to be words: `print(`, `+one`
 
     def features(self, tokens: Sequence[Token]) -> list[tuple[float, ...]]:
@@ -56,18 +66,8 @@ class Tagger:
 
     def chances(self, tokens: Sequence[Token]) -> list[float]:
         """The probability that each token is copied."""
-        chances = []
-        for token, row in zip(tokens, self.features(tokens), strict=True):
-            if not is_taggable(token):
-                chances.append(0.0)
-                continue
-            feature, threshold, left, right, share = self.nodes[0]
-            while left >= 0:
-                feature, threshold, left, right, share = self.nodes[
-                    left if row[feature] <= threshold else right
-                ]
-            chances.append(share)
-        return chances
+        rows = zip(tokens, self.features(tokens), strict=True)
+        return [leaf_share(self.nodes, row) if is_taggable(token) else 0.0 for token, row in rows]
 
     def owed(self, tokens: Sequence[Token], chances: Sequence[float]) -> tuple[float, ...]:
         """The chances that the code must hold each token. A familiar word may be a name, as in `nope(3)`."""

@@ -49,6 +49,12 @@ def _lexed(code: str) -> tuple[str, ...]:
     return tuple([match[0] for match in tokens(code)])
 
 
+def without_braces(code: str) -> list[str]:
+    """A line's tokens, without a leading `}` or a trailing `{`."""
+    found = lex(code)
+    return found[found[:1] == ["}"] : -1 if found[-1:] == ["{"] else None]
+
+
 def encode(code: str) -> bytes:
     return code.encode(errors="replace")
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from math import prod
 from typing import TYPE_CHECKING, Literal
 
+from c3po.choose.around import NOTHING, around
 from c3po.cpp.syntax import parse_line
 from c3po.cpp.types import is_known, spell
 from c3po.editing.cases import with_braces
@@ -142,9 +143,9 @@ def _in_scope(document: Document, passage: Passage) -> Passage:
 
 def draft_of(translator: "Translator", document: Document, passage: Passage) -> Draft | None:
     """None if there is no C++ to write."""
-    draft = Draft(
-        passage, *translator.choose(passage.lines, passage.scope, passage.convention, document.project)
-    )
+    outside = around(document.lines, passage.first, passage.last) if document.language == "cpp" else NOTHING
+    chosen = translator.choose(passage.lines, passage.scope, passage.convention, document.project, outside)
+    draft = Draft(passage, *chosen)
     # The body of a comment that has no translation is not written either.
     written = draft.statements if passage.is_comment else draft.translated
     return draft if any(_says_something(each.code) for each in written) else None

@@ -6,18 +6,12 @@ from collections.abc import Sequence
 
 from sacrebleu.metrics.bleu import BLEU
 
-from c3po.cpp.syntax import lex
-
-
-def line_tokens(code: str) -> list[str]:
-    """A line's C++ tokens, without a leading `}` or a trailing `{`."""
-    tokens = lex(code)
-    return tokens[tokens[:1] == ["}"] : -1 if tokens[-1:] == ["{"] else None]
+from c3po.cpp.syntax import without_braces
 
 
 def bleu_tokens(code: str) -> list[str]:
     """As in the paper's references: each quote mark is a token, and a literal is split at its spaces."""
-    return [part for token in line_tokens(code) for part in re.findall(r"""["']|[^\s"']+""", token)]
+    return [part for token in without_braces(code) for part in re.findall(r"""["']|[^\s"']+""", token)]
 
 
 def bleu(outputs: Sequence[str], references: Sequence[str]) -> float:

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from c3po.evaluation.metrics import bleu, line_tokens, pass_at, share
+from c3po.cpp.syntax import without_braces
+from c3po.evaluation.metrics import bleu, pass_at, share
 from c3po.evaluation.scoring import Result, Settings, steps
 from c3po.training.normalise import normalise
 
@@ -72,7 +73,7 @@ def _lines(results: list[Result]) -> str:
         for row, code in zip(result.rows, result.first_try, strict=True)
         if row.text
     ]
-    written = sum(line_tokens(code) == line_tokens(gold) for code, gold in pairs)
+    written = sum(without_braces(code) == without_braces(gold) for code, gold in pairs)
     return (
         "Lines, first try. The model sees the scope of each line; the paper's models see the line alone.\n"
         f"  BLEU               {bleu([code for code, _ in pairs], [gold for _, gold in pairs]):6.3f}\n"

@@ -13,7 +13,10 @@ Array = NDArray[Any]
 
 
 class Engine(Protocol):
-    """Runs the network. The memory and the cache stay in the engine's own kind of array."""
+    """Runs the network. The memory and the cache stay in the engine's own kind of array.
+
+    The first step is given an empty cache as a NumPy array, and each later one what the last returned.
+    """
 
     def encode(self, features: Array, copies: Array) -> list[Any]: ...
 

@@ -38,8 +38,8 @@ class TorchEngine:
 class CudaEngine(TorchEngine):
     """Replays graphs for a single line. In a batch, the cost of starting kernels is shared by its lines."""
 
-    def __init__(self, config: Config, weights: Mapping[str, Array]) -> None:
-        super().__init__(config, weights, "cuda")
+    def __init__(self, config: Config, weights: Mapping[str, Array], device: str) -> None:
+        super().__init__(config, weights, device)
         self._replays: dict[int, Replay] = {}  # by beam width
 
     def encode(self, features: Array, copies: Array) -> list[Any]:

@@ -51,6 +51,16 @@ def _norm(x: Tensor) -> Tensor:
     return F.layer_norm(x, (int(x.shape[-1]),))
 
 
+def advance(chances: Tensor, last: Tensor, scores: Tensor, banned: Tensor) -> tuple[Tensor, Tensor]:
+    """The best K ways to go on, given each beam's `chances` (B K V+S). See `Network.step`."""
+    gains = chances.clamp(min=1e-30).log() + banned
+    # A finished beam repeats END for free.
+    stay = (torch.arange(banned.shape[0], device=banned.device) != END) * NEVER
+    totals = scores[:, :, None] + torch.where((last == END)[:, :, None], stay, gains)
+    best, places = totals.flatten(1).topk(last.shape[1])
+    return best, places
+
+
 class Layer(nn.Module):
     """Pre-norm self-attention, attention to the source in a decoder layer, and a feed-forward block."""
 
@@ -161,14 +171,7 @@ class Network(nn.Module):
             x = mixed.view(lines, beams, self.config.width)
             x = layer.think(layer.look(x, cross[2 * number], cross[2 * number + 1], memory.padding))
             grown.append(own)
-        gains = self._probabilities(memory, x).clamp(min=1e-30).log() + banned
-        stay = (
-            torch.arange(banned.shape[0], device=x.device) != END
-        ) * NEVER  # a finished beam repeats END for free
-        best, places = (
-            (scores[:, :, None] + torch.where((last == END)[:, :, None], stay, gains)).flatten(1).topk(beams)
-        )
-        return torch.cat(grown), best, places
+        return torch.cat(grown), *advance(self._probabilities(memory, x), last, scores, banned)
 
     def _fed_back(self, memory: Memory, previous: Tensor) -> Tensor:
         """An output's embedding, plus the mean state of the source positions that spell it."""

@@ -29,6 +29,14 @@ _ENDINGS = (
 )
 
 
+class Prompt(NamedTuple):
+    """A line for the generators that read plain text, and the code around it for those that look at that."""
+
+    text: str = ""
+    above: tuple[str, ...] = ()
+    below: tuple[str, ...] = ()
+
+
 class Query(NamedTuple):
     """All that the model knows of a line."""
 
@@ -36,6 +44,7 @@ class Query(NamedTuple):
     role: Role
     convention: Convention
     cues: Cues = ()  # from the program around it
+    prompt: Prompt = Prompt()
 
 
 class Source(NamedTuple):

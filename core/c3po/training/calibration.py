@@ -27,7 +27,7 @@ def calibrate(model: LineModel, data: Path, size: int) -> dict[str, float]:
     rows, labels = [], []
     for pair in _held_out(data, size):
         query, code = pair.example()
-        if code and 0 < len(query.tokens) <= model.model.config.max_source:
+        if code and 0 < len(query.tokens) <= model.generator.longest:
             ranked = rank(
                 query, model.read([query], QUICK)[query], Place(pair.scope, True, True, False), QUICK.margin
             )

@@ -20,6 +20,7 @@ from c3po.training.synthetic.written import written_pairs
 from c3po.training.targets import outputs_of
 
 _SHARES = {"human": 12, "sketched": 9, "recombined": 17, "generated": 42, "written": 20}
+_SPLICED_SHARE = 0.3  # where SPoC is all that there is
 _FULL_SHARE = 12_000  # lines; a smaller set is drawn less often, or it would be learnt by heart
 
 
@@ -79,16 +80,42 @@ class Corpus:
                 yield blur(example, rng) if rough else example
 
 
-def development_sets(data: Path, size: int) -> dict[str, list[Example]]:
+class SpocCorpus(Corpus):
+    """SPoC without its eval split, as a test of the network alone. Half the lines come without context."""
+
+    def __init__(self, data: Path) -> None:
+        self.grammar = load_grammar()
+        typed = list(detached_pairs(spoc.programs(data, "train", held_out="eval")))
+        pairs = [*typed, *loose_pairs(spoc.loose_lines(data), typed)]
+        self.human, self.lone = Lines(pairs), Lines(pair.alone() for pair in pairs)
+        self.recombiner = Recombiner(list(self.human.pairs.values()))
+
+    def fixed(self) -> list[Example]:
+        return [*self.human.examples, *self.lone.examples]
+
+    def draw(self, seed: str, rough: bool = True) -> Iterator[Example]:
+        rng, generator = random.Random(seed), Generator(self.grammar, seed)
+        while True:
+            is_alone = rng.random() < 0.5
+            if rng.random() >= _SPLICED_SHARE:
+                example = (self.lone if is_alone else self.human).draw(rng)
+            elif spliced := self.recombiner.pair(generator):
+                example = (spliced.alone() if is_alone else spliced).example()
+            else:
+                continue
+            if example.code and example.query.tokens:
+                yield blur(example, rng) if rough else example
+
+
+def development_sets(data: Path, size: int, spoc_only: bool = False) -> dict[str, list[Example]]:
     """Lines that are never trained on: SPoC's dev problems, held-out phrasings and held-out pairs."""
     rng = random.Random(0)
     generator = Generator(load_grammar(), "development", development=True)
     human = [example for program in spoc.programs(data, "dev") for example in program_examples(program)]
-    sets = {
-        "SPoC dev": rng.sample(human, min(size, len(human))),
-        "held-out phrasings": [roughen(generator.pair(), rng).example() for _ in range(size)],
-        "held-out pairs": [pair.example() for pair in written_pairs(development=True)[:size]],
-    }
+    sets = {"SPoC dev": rng.sample(human, min(size, len(human)))}
+    if not spoc_only:
+        sets["held-out phrasings"] = [roughen(generator.pair(), rng).example() for _ in range(size)]
+        sets["held-out pairs"] = [pair.example() for pair in written_pairs(development=True)[:size]]
     return {
         name: [e for e in examples if e.code and e.query.tokens]
         for name, examples in sets.items()

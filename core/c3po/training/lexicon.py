@@ -8,7 +8,7 @@ from typing import get_args
 from sklearn.tree import DecisionTreeClassifier
 
 from c3po.combine.fill import CHARACTER, GLUE, STRING_END, STRING_START
-from c3po.copy.tagger import Tagger, as_names, is_taggable
+from c3po.copy.tagger import Node, Tagger, as_names, is_taggable
 from c3po.cpp import library
 from c3po.cpp.syntax import lex
 from c3po.generate.config import Config
@@ -73,14 +73,15 @@ def fit_tagger(examples: Sequence[Example], vocabulary: Vocabulary, seed: int) -
         )
         if is_taggable(token)
     ]
-    tree = (
-        DecisionTreeClassifier(min_samples_leaf=40, max_depth=18, random_state=seed)
-        .fit(*zip(*rows, strict=True))
-        .tree_
-    )
-    columns = (tree.feature, tree.threshold, tree.children_left, tree.children_right, tree.value[:, 0, -1])
-    tagger.nodes = list(zip(*(column.tolist() for column in columns), strict=True))
+    features, wanted = zip(*rows, strict=True)
+    tagger.nodes = fit_tree(features, wanted, min_samples_leaf=40, max_depth=18, random_state=seed)
     return tagger
+
+
+def fit_tree(rows: Sequence[Sequence[float]], labels: Sequence[bool], **settings: int) -> list[Node]:
+    tree = DecisionTreeClassifier(**settings).fit(rows, labels).tree_
+    columns = (tree.feature, tree.threshold, tree.children_left, tree.children_right, tree.value[:, 0, -1])
+    return list(zip(*(column.tolist() for column in columns), strict=True))
 
 
 def fit_worded(examples: Iterable[Example]) -> frozenset[str]:

@@ -29,6 +29,10 @@ class Pair:
     scope: Scope
     cues: Cues = ()
 
+    def alone(self) -> "Pair":
+        """With nothing of its program."""
+        return Pair(self.text, self.code, "open", self.convention, Scope())
+
     def example(self) -> Example:
         tokens = tokenise(clean(self.text), self.scope, self.convention)
         code = normalise(self.code, self.text)

@@ -1,0 +1,156 @@
+"""A model of Hugging Face transformers as a generator."""
+
+from collections.abc import Mapping, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from c3po.generate.beam import Effort
+from c3po.generate.vocabulary import Prompt
+from c3po.model import write_description
+from c3po.systems.hub import open_pretrained, transformers
+from c3po.systems.masking import Masking
+from c3po.systems.prompts import Prompter
+from c3po.systems.text import TextGenerator, Written
+
+_NETWORK = "network"  # the folder of the model's own files
+_POSITIONS = 512  # every family has at least these
+_LONGEST_CODE = 128
+_BEAMS = 48  # in one batch; each keeps a score for every token at every step
+_WIDEST = 6
+
+
+class PretrainedGenerator(TextGenerator):
+    """With `is_spaced` it reads and writes tokens with spaces between, for masks or a lossy tokeniser."""
+
+    def __init__(
+        self,
+        network: Any,
+        tokenizer: Any,
+        masking: Masking | None,
+        is_spaced: bool,
+        examples: str,
+        training: Mapping[str, Any],
+    ) -> None:
+        self.network, self.tokenizer, self.is_spaced, self.examples = network, tokenizer, is_spaced, examples
+        self.has_encoder: bool = network.config.is_encoder_decoder
+        self.prompter = Prompter(tokenizer, self.has_encoder, examples)
+        super().__init__("text and code" if self.prompter.marks else "text", training, masking)
+        self._ends = {self.prompter.end}
+        if examples:  # an untrained model would go on to the next line
+            spelt = tokenizer.batch_decode([[number] for number in range(len(tokenizer))])
+            self._ends |= {number for number, text in enumerate(spelt) if "\n" in text}
+        self.pad: int = self.prompter.end if tokenizer.pad_token_id is None else tokenizer.pad_token_id
+        # In place of the model's own settings, which may sample or forbid repeats.
+        network.generation_config = transformers.GenerationConfig(
+            eos_token_id=sorted(self._ends), pad_token_id=self.pad, decoder_start_token_id=self._first()
+        )
+
+    @classmethod
+    def load(cls, folder: Path, description: Mapping[str, Any]) -> "PretrainedGenerator":
+        masking = description["masking"] and Masking(**description["masking"])
+        settings = (description[name] for name in ("is_spaced", "examples", "training"))
+        return cls(*open_pretrained(folder / _NETWORK), masking, *settings)
+
+    def save(self, folder: Path) -> None:
+        self.network.save_pretrained(folder / _NETWORK)
+        self.tokenizer.save_pretrained(folder / _NETWORK)
+        write_description(
+            folder,
+            kind="pretrained",
+            training=self.training,
+            is_spaced=self.is_spaced,
+            examples=self.examples,
+            masking=self.masking and vars(self.masking),
+        )
+
+    def place(self, device: str) -> None:
+        self.network.to(device).eval()
+
+    def sizes(self) -> tuple[int, int, int]:
+        return self.network.num_parameters(), len(self.tokenizer), len(self.tokenizer)
+
+    def example(self, prompt: Prompt, code: str) -> dict[str, list[int]] | None:
+        """The network's arguments for learning a pair, unless it is too long."""
+        source, copies = self._source(prompt, code)
+        code = " ".join(self.target(code, copies)) if self.is_spaced else code
+        target = [*self.prompter.numbered(code), self.prompter.end]
+        if len(target) > _LONGEST_CODE or not _fits(source):
+            return None
+        if self.has_encoder:
+            return {"input_ids": source, "decoder_input_ids": [self._first(), *target[:-1]], "labels": target}
+        return {"input_ids": source + target, "labels": [-100] * len(source) + target}
+
+    def write(self, prompts: Sequence[Prompt], effort: Effort) -> list[Written]:
+        lines = [self._source(prompt) for prompt in prompts]
+        fitting = {at: source for at, (source, _) in enumerate(lines) if _fits(source)}
+        sources, width = list(fitting.values()), min(effort.width, _WIDEST)
+        size = _BEAMS // width
+        searched = (self._search(sources[at : at + size], width) for at in range(0, len(sources), size))
+        found = dict(zip(fitting, chain.from_iterable(searched), strict=True))
+        return [
+            [
+                (self.code(text.split(), copies) if self.is_spaced else text, score)
+                for text, score in found.get(at, [])
+            ]
+            for at, (_, copies) in enumerate(lines)
+        ]
+
+    def _first(self) -> int:
+        own = getattr(self.network.config, "decoder_start_token_id", None)
+        return self.prompter.end if own is None else int(own)
+
+    def _source(self, prompt: Prompt, code: str | None = None) -> tuple[list[int], list[str]]:
+        tokens, copies = self.source(prompt.text, code)
+        return self.prompter.source(
+            prompt._replace(text=" ".join(tokens)) if self.is_spaced else prompt
+        ), copies
+
+    @torch.inference_mode()
+    def _search(self, sources: list[list[int]], width: int) -> list[Written]:
+        side = "right" if self.has_encoder else "left"
+        given = padded(sources, self.pad, side).to(self.network.device)
+        found = self.network.generate(
+            given,
+            attention_mask=padded([[1] * len(each) for each in sources], 0, side).to(given.device),
+            max_new_tokens=_LONGEST_CODE,
+            return_dict_in_generate=True,
+            output_scores=True,
+            **(
+                {"num_beams": width, "num_return_sequences": width, "length_penalty": 0.0}
+                if width > 1
+                else {}
+            ),
+        )
+        if width > 1:
+            gains = found.sequences_scores[:, None]
+        else:
+            chosen = found.sequences[:, -len(found.scores) :].T
+            steps = zip(found.scores, chosen, strict=True)
+            gains = torch.cat([step.log_softmax(1).gather(1, own[:, None]) for step, own in steps], 1)
+        written: list[Written] = [[] for _ in sources]
+        for row, outputs in enumerate(
+            found.sequences[:, 1 if self.has_encoder else given.shape[1] :].tolist()
+        ):
+            if length := next((at + 1 for at, each in enumerate(outputs) if each in self._ends), 0):
+                kept = [each for each in outputs[:length] if each != self.prompter.end]
+                text = self.tokenizer.decode(
+                    kept, skip_special_tokens=True, clean_up_tokenization_spaces=False
+                )
+                written[row // width].append((text.partition("\n")[0], float(gains[row, :length].sum())))
+        return written
+
+
+def padded(rows: Sequence[list[int]], value: int, side: str = "right") -> torch.Tensor:
+    """To a multiple of 8, since a CPU compiles a kernel for each new shape."""
+    length = -(-max(map(len, rows)) // 8) * 8
+    fills = ([value] * (length - len(row)) for row in rows)
+    return torch.tensor(
+        [row + fill if side == "right" else fill + row for row, fill in zip(rows, fills, strict=True)]
+    )
+
+
+def _fits(source: list[int]) -> bool:
+    return 0 < len(source) <= _POSITIONS - _LONGEST_CODE - 8
