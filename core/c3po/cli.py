@@ -11,6 +11,7 @@ from cyclopts import App, CycloptsError, Parameter
 
 from c3po.commands.evaluate import evaluate
 from c3po.commands.phrases import forget, list_phrases, mine, teach
+from c3po.commands.reproduce import reproduce
 from c3po.commands.terminal import say
 from c3po.commands.train import train
 from c3po.commands.translate import run, translate
@@ -48,6 +49,7 @@ def main() -> NoReturn:
     app.command(phrases)
     app.command(evaluate, name="eval", sort_key=4)
     app.command(train, sort_key=5)
+    app.command(reproduce, sort_key=6)
     launch(app)
 
 

@@ -23,7 +23,7 @@ def evaluate(
     model: Model = None,
     device: Device = "auto",
 ) -> None:
-    """Score a model on SPoC: BLEU, exact lines, and programs that compile and pass.
+    """Score a model on SPoC: BLEU, CodeBLEU, exact lines, and programs that compile and pass.
 
     Parameters
     ----------
@@ -60,12 +60,15 @@ def evaluate(
         raise C3POError(f"{data}: the {split} split is empty")
     programs = random.Random(seed).sample(everything, min(sample, len(everything))) if sample else everything
 
-    from c3po.evaluation import report, scoring
+    from c3po.evaluation import report, scoring, tagging
+    from c3po.training.human import detached_pairs
 
     settings = scoring.Settings(budget, tests, samples, seed)
+    translator = load_translator(model, device)
     with progress_bar("programs") as progress:
-        results = scoring.score(load_translator(model, device), data, programs, settings, progress)
-    print(report.summary(split, len(everything), results, settings))
+        results = scoring.score(translator, data, programs, settings, progress)
+    tags = tagging.score_tagger(translator.lines.generator, detached_pairs(programs))
+    print(report.summary(split, len(everything), results, settings, tags))
     if failures:
         failures.write_text(report.failures(results), encoding="utf-8")
     if budget:

@@ -8,7 +8,6 @@ from cyclopts import Parameter
 from c3po.commands.options import NOT_NEGATIVE, POSITIVE, Device
 from c3po.commands.terminal import progress_bar, say
 from c3po.errors import C3POError
-from c3po.training.recipes import train_recipe
 
 
 def train(
@@ -65,6 +64,8 @@ def train(
             say(f"{sample.place}: warning: left out, as the model cannot write this pair or it is too long")
         say(f"c3po: tuned on {outcome.pairs} pairs in {outcome.steps} steps; use it with --model {out}")
         return
+
+    from c3po.training.recipes import train_recipe
 
     train_recipe(
         data,

@@ -5,23 +5,28 @@ from collections import Counter
 from pathlib import Path
 
 from c3po.cpp.syntax import without_braces
+from c3po.evaluation.codebleu import code_bleu
 from c3po.evaluation.metrics import bleu, pass_at, share
 from c3po.evaluation.scoring import Result, Settings, steps
+from c3po.evaluation.tagging import Tagging
 from c3po.training.normalise import normalise
 
 _KINDS_SHOWN = 10
 _OVERLAP = (
-    "The shipped model, like any from `c3po train`, was trained on all of this split but its dev problems:\n"
-    "these figures do not measure unseen text. Use dev, testp or testw for that."
+    "The shipped model, like any of the default recipe, was trained on all of this split but its dev\n"
+    "problems: for such a model these figures do not measure unseen text. Use dev, testp or testw."
 )
 
 
-def summary(split: str, split_size: int, results: list[Result], settings: Settings) -> str:
+def summary(
+    split: str, split_size: int, results: list[Result], settings: Settings, tagging: Tagging | None = None
+) -> str:
     title = f"{split}: {len(results)} of {split_size} programs"
     sections = [
         title + (f", seed {settings.seed}" if len(results) < split_size else ""),
         _OVERLAP if split == "eval" else "",
         _lines(results),
+        _tagger(tagging) if tagging else "",
         _programs(results, settings),
         _pass_at_k(results, settings.samples) if settings.samples else "",
         _kinds(results),
@@ -73,12 +78,22 @@ def _lines(results: list[Result]) -> str:
         for row, code in zip(result.rows, result.first_try, strict=True)
         if row.text
     ]
+    outputs, references = [code for code, _ in pairs], [gold for _, gold in pairs]
     written = sum(without_braces(code) == without_braces(gold) for code, gold in pairs)
     return (
-        "Lines, first try. The model sees the scope of each line; the paper's models see the line alone.\n"
-        f"  BLEU               {bleu([code for code, _ in pairs], [gold for _, gold in pairs]):6.3f}\n"
+        "Lines, first try. Each is chosen with its program in view; the paper's models see the line alone.\n"
+        f"  BLEU               {bleu(outputs, references):6.3f}\n"
+        f"  CodeBLEU           {code_bleu(outputs, references):6.3f}\n"
         f"  exact, as written  {share(written, len(pairs))}\n"
         f"  exact, normalised  {share(sum(_same(code, gold) for code, gold in pairs), len(pairs))}"
+    )
+
+
+def _tagger(tagging: Tagging) -> str:
+    return (
+        "Tokens that the copy tagger marks\n"
+        f"  precision          {share(tagging.right, tagging.tagged)}\n"
+        f"  recall             {share(tagging.right, tagging.copied)}"
     )
 
 

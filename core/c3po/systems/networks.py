@@ -8,11 +8,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
-from c3po.generate.config import NEVER
+from c3po.generate.config import NEVER, Config
+from c3po.generate.network import Layer
 from c3po.generate.vocabulary import PAD
 
 LONGEST = 160  # tokens of a line, on either side
 _TEACHER_FORCING = 0.5
+_DROPOUT = 0.1
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,6 @@ class Shape:
     kind: Literal["seq2seq", "attention", "transformer"]
     embedding: int
     hidden: int  # of an LSTM, or of the Transformer's feed-forward block
-    dropout: float
     heads: int = 8
     layers: int = 3
 
@@ -30,7 +31,7 @@ class PaperNetwork(nn.Module):
         super().__init__()
         self.source_embedding = nn.Embedding(inputs, shape.embedding)
         self.output_embedding = nn.Embedding(outputs, shape.embedding)
-        self.dropout = nn.Dropout(shape.dropout)
+        self.dropout = nn.Dropout(_DROPOUT)
 
     def encode(self, source: Tensor) -> list[Tensor]:
         """What the decoder looks at. Its first state comes first."""
@@ -85,44 +86,51 @@ class _Recurrent(PaperNetwork):
 
 
 class _Transformer(PaperNetwork):
+    """Of the default network's layers. Its state is their keys and values: B layers*2 H T D/H."""
+
     def __init__(self, shape: Shape, inputs: int, outputs: int) -> None:
         super().__init__(shape, inputs, outputs)
+        config, width = Config(width=shape.embedding, hidden=shape.hidden, heads=shape.heads), shape.embedding
+        self.heads = shape.heads
         self.source_position, self.output_position = (
-            nn.Embedding(LONGEST, shape.embedding) for _ in range(2)
+            nn.Embedding(LONGEST, width),
+            nn.Embedding(LONGEST, width),
         )
-        self.layers = nn.Transformer(
-            shape.embedding,
-            shape.heads,
-            shape.layers,
-            shape.layers,
-            shape.hidden,
-            shape.dropout,
-            batch_first=True,
-        )
-        self.layers.encoder.use_nested_tensor = False  # a prototype, which warns on every use
-        self.readout = nn.Linear(shape.embedding, outputs)
+        self.encoder = [Layer(config, False) for _ in range(shape.layers)]
+        self.decoder = [Layer(config, True) for _ in range(shape.layers)]
+        self.layers = nn.ModuleList([*self.encoder, *self.decoder])
+        self.cross = nn.Linear(width, 2 * shape.layers * width, bias=False)
+        self.norm, self.readout = nn.LayerNorm(width, elementwise_affine=False), nn.Linear(width, outputs)
 
     def encode(self, source: Tensor) -> list[Tensor]:
         x = self.dropout(self.source_embedding(source) + self.source_position.weight[: source.shape[1]])
-        return [source[:, :0], self.layers.encoder(x, src_key_padding_mask=source == PAD), source == PAD]
+        padding = (source == PAD)[:, None] * NEVER
+        for layer in self.encoder:
+            x = layer.think(layer.mix(x, padding[:, None])[0])
+        cross = self.cross(self.norm(x)).view(*source.shape, 2 * len(self.decoder), self.heads, -1)
+        cross = cross.permute(0, 2, 3, 1, 4).contiguous()
+        return [cross[:, :, :, :0], cross, padding]
 
     def step(self, memory: list[Tensor], state: Tensor, last: Tensor) -> tuple[Tensor, Tensor]:
-        """The state is the outputs so far."""
-        state = torch.cat([state, last[:, None]], 1)
-        return self.readout(self._decoded(memory, state)[:, -1]), state
+        scores, caches = self._decoded(memory, last[:, None], state, None)
+        return scores[:, 0], torch.cat(caches).transpose(0, 1)
 
     def forward(self, source: Tensor, previous: Tensor) -> Tensor:
-        scores: Tensor = self.readout(self._decoded(self.encode(source), previous))
-        return scores
+        memory, steps = self.encode(source), previous.shape[1]
+        causal = torch.full((steps, steps), NEVER, device=source.device).triu(1)
+        return self._decoded(memory, previous, memory[0], causal)[0]
 
-    def _decoded(self, memory: list[Tensor], previous: Tensor) -> Tensor:
-        steps = previous.shape[1]
-        x = self.dropout(self.output_embedding(previous) + self.output_position.weight[:steps])
-        causal = nn.Transformer.generate_square_subsequent_mask(steps, x.device)
-        decoded: Tensor = self.layers.decoder(
-            x, memory[1], causal, memory_key_padding_mask=memory[2], tgt_is_causal=True
-        )
-        return decoded
+    def _decoded(
+        self, memory: list[Tensor], previous: Tensor, state: Tensor, bias: Tensor | None
+    ) -> tuple[Tensor, list[Tensor]]:
+        positions = self.output_position.weight[state.shape[3] : state.shape[3] + previous.shape[1]]
+        x, caches = self.dropout(self.output_embedding(previous) + positions), []
+        pasts, crosses = (each.transpose(0, 1).split(2) for each in (state, memory[1]))
+        for layer, past, (keys, values) in zip(self.decoder, pasts, crosses, strict=True):
+            x, cache = layer.mix(x, bias, past)
+            x = layer.think(layer.look(x, keys, values, memory[2]))
+            caches.append(cache)
+        return self.readout(self.norm(x)), caches
 
 
 def build_network(shape: Shape, inputs: int, outputs: int) -> PaperNetwork:

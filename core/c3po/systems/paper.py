@@ -101,7 +101,8 @@ class PaperGenerator(TextGenerator):
     @torch.inference_mode()
     def step(self, memory: list[Any], cache: Any, *beams: Array) -> tuple[Any, Array, Array]:
         rows, last, scores, banned = (torch.as_tensor(each, device=self._device) for each in beams)
-        memory = [part.repeat_interleave(last.shape[1], 0) for part in memory]
+        if last.shape[1] > 1:
+            memory = [part.repeat_interleave(last.shape[1], 0) for part in memory]
         state = cache[rows] if isinstance(cache, torch.Tensor) else memory[0]
         gains, state = self.network.step(memory, state, last.flatten())
         # These networks cannot point at the source.

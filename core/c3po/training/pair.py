@@ -33,12 +33,14 @@ class Pair:
         """With nothing of its program."""
         return Pair(self.text, self.code, "open", self.convention, Scope())
 
+    def query(self) -> Query:
+        return Query(
+            tokenise(clean(self.text), self.scope, self.convention), self.role, self.convention, self.cues
+        )
+
     def example(self) -> Example:
-        tokens = tokenise(clean(self.text), self.scope, self.convention)
-        code = normalise(self.code, self.text)
-        if self.convention == "spoc":
-            code = as_said(code, tokens)
-        return Example(Query(tokens, self.role, self.convention, self.cues), tuple(code))
+        query, code = self.query(), normalise(self.code, self.text)
+        return Example(query, tuple(as_said(code, query.tokens) if self.convention == "spoc" else code))
 
 
 def scope_of(types: Mapping[str, Type]) -> Scope:

@@ -21,12 +21,13 @@ from c3po.systems.text import split
 from c3po.training.checkpoint import Run, load_checkpoint
 from c3po.training.loop import Scores, train_for
 from c3po.training.plain import Plain, development_lines, fit_masking, in_batches, training_lines
+from c3po.training.precision import mixed_precision
 
 # The second and third widths are those that give the parameter counts which the paper reports.
 SHAPES = {
-    "seq2seq": Shape("seq2seq", embedding=300, hidden=1024, dropout=0.1),
-    "attention": Shape("attention", embedding=100, hidden=256, dropout=0.1),
-    "transformer": Shape("transformer", embedding=512, hidden=4, dropout=0.1),
+    "seq2seq": Shape("seq2seq", embedding=300, hidden=1024),
+    "attention": Shape("attention", embedding=100, hidden=256),
+    "transformer": Shape("transformer", embedding=512, hidden=4),
 }
 _BATCHES = {"seq2seq": 64, "attention": 32, "transformer": 32}
 _RATE = 0.001
@@ -75,7 +76,8 @@ def train_paper(
             pad_sequence([torch.tensor(row) for row in side], True, PAD).to(device)
             for side in zip(*batch, strict=True)
         )
-        scores, wanted = network(source, outputs[:, :-1]), outputs[:, 1:]
+        with mixed_precision(torch.device(device)):
+            scores, wanted = network(source, outputs[:, :-1]).float(), outputs[:, 1:]
         is_right = ((scores.argmax(2) == wanted) | (wanted == PAD)).all(1)
         return F.cross_entropy(scores.flatten(0, 1), wanted.flatten(), ignore_index=PAD), is_right
 

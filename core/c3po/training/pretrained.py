@@ -4,6 +4,7 @@ import json
 import random
 import shutil
 import time
+import warnings
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -115,6 +116,7 @@ def train_pretrained(
         optimizers=(optimiser, torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: clock.rate(step))),
     )
     trainer.remove_callback(transformers.PrinterCallback)
+    warnings.filterwarnings("ignore", "Version v4", FutureWarning)  # about models that were trained years ago
     trainer.train(str(folder / f"checkpoint-{clock.run.steps}") if resume else None)
     if not trainer.is_world_process_zero():
         return False
