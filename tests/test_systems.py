@@ -115,6 +115,7 @@ def base_of(family, folder):
     sizes = {"vocab_size": len(tokenizer), "pad_token_id": 0, "eos_token_id": 1}
     if family == "t5":
         config = transformers.T5Config(
+            dropout_rate=0.0,
             d_model=48, d_ff=64, d_kv=24, num_layers=1, num_heads=2, decoder_start_token_id=0, **sizes
         )
         network = transformers.T5ForConditionalGeneration(config)
@@ -154,7 +155,8 @@ def test_a_pretrained_family_learns_its_pairs(data, tmp_path, monkeypatch, famil
         pretrained, "training_lines", lambda _: lines + [(Prompt(p.text), c) for p, c in lines]
     )
     out = tmp_path / "out"
-    pretrained.train_pretrained(data, out, base, recipe, 160 * STEP, 0, False, DEVICE, 0.006)
+    steps, rate = (250, 0.02) if family == "t5" else (160, 0.006)
+    pretrained.train_pretrained(data, out, base, recipe, steps * STEP, 0, False, DEVICE, rate)
     check_learnt(out)
     assert not (out / "checkpoints").exists()
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Literal, Protocol, Self, TypeVar
+from typing import Literal, Protocol, Self
 
 Role = Literal[
     "statement",  # has no body
@@ -87,10 +87,7 @@ class _Tree(Protocol):
     body: list[Self]
 
 
-_Node = TypeVar("_Node", bound=_Tree)
-
-
-def walk(nodes: Iterable[_Node]) -> Iterator[_Node]:
+def walk[Node: _Tree](nodes: Iterable[Node]) -> Iterator[Node]:
     """Every line or statement of a tree, in reading order."""
     for node in nodes:
         yield node

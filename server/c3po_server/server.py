@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn, TypeVar
+from typing import TYPE_CHECKING, NoReturn
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
@@ -21,8 +21,6 @@ from c3po_server.worker import Worker
 
 if TYPE_CHECKING:
     from c3po.translator import Translator
-
-_Result = TypeVar("_Result")
 
 
 class Server(LanguageServer):
@@ -53,9 +51,9 @@ class Server(LanguageServer):
             self.worker.use((self.options.model, self.options.device))
         return project
 
-    async def ask(
-        self, uri: str, job: Callable[["Translator"], _Result | None], *, quietly: bool = False
-    ) -> _Result | None:
+    async def ask[Result](
+        self, uri: str, job: Callable[["Translator"], Result | None], *, quietly: bool = False
+    ) -> Result | None:
         """Run a job. Input over a limit is reported once, and not at each move of the cursor."""
         if not self.project(uri):
             return None

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple
 
 from c3po.errors import C3POError
 from c3po.program import Line, Translation
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from c3po.choose.search import Progress
     from c3po.translator import Translator
 
-_Result = TypeVar("_Result")
 
 # A draft cannot be interrupted, and every other request waits for it.
 MAX_LINES = 5_000
@@ -100,7 +99,7 @@ def _remember(ls: Server, snapshot: Snapshot, known: _Known) -> None:
         _known[snapshot.uri] = known
 
 
-def _present(result: _Result | None) -> _Result:
+def _present[Result](result: Result | None) -> Result:
     if result is None:
         raise NoModel
     return result

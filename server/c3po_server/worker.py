@@ -6,7 +6,7 @@ import logging
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from c3po.errors import C3POError
 from c3po_server.messages import Status
@@ -14,7 +14,6 @@ from c3po_server.messages import Status
 if TYPE_CHECKING:
     from c3po.translator import Translator
 
-_Result = TypeVar("_Result")
 _Model = tuple[Path | None, str]  # a folder and a device
 
 
@@ -36,13 +35,13 @@ class Worker:
                 self._report(Status("loading"))
             self._executor.submit(self._load, model)
 
-    def submit(self, job: Callable[["Translator"], _Result | None]) -> Future[_Result | None]:
+    def submit[Result](self, job: Callable[["Translator"], Result | None]) -> Future[Result | None]:
         """For any thread. The result is None if there is no model."""
         return self._executor.submit(
             lambda: job(self._translator) if self._translator and self._wanted else None
         )
 
-    async def run(self, job: Callable[["Translator"], _Result | None]) -> _Result | None:
+    async def run[Result](self, job: Callable[["Translator"], Result | None]) -> Result | None:
         return await asyncio.wrap_future(self.submit(job))
 
     def _load(self, model: _Model | None) -> None:

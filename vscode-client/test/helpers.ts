@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import type { TestContext } from "node:test";
 
 /** The interpreter itself, as a version manager's shim needs the PATH that tests replace. */
-export const PYTHON = execFileSync("python3", ["-c", "import sys; print(sys.executable)"], { encoding: "utf8" }).trim();
+export const PYTHON = execFileSync("python3.14", ["-c", "import sys; print(sys.executable)"], { encoding: "utf8" }).trim();
 
 /** A folder with a space in its name. It and any change to the environment end with the test. */
 export function sandbox(t: TestContext): string {

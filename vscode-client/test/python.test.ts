@@ -11,25 +11,25 @@ const find = (value = "") => findPython({ name: "c3po.pythonPath", value });
 
 test("a missing or old Python gives one message that says what to do", async (t) => {
   const folder = (process.env.PATH = sandbox(t));
-  await assert.rejects(find(), /needs Python 3\.11 or later, and there is no Python on PATH\. Install/);
+  await assert.rejects(find(), /needs Python 3\.14, and there is no Python on PATH\. Install/);
   script(join(folder, "python"), "echo 2.17");
   await assert.rejects(find(), /python is Python 2\.17\. Install a suitable one, or name one in c3po\.pythonPath/);
   script(join(folder, "python3"), "echo 3.9");
   await assert.rejects(find(), /python3 is Python 3\.9/);
   script(join(folder, "python3"), "exit 9");
   await assert.rejects(find(), /python3 does not run/);
-  script(join(folder, "python3"), 'case "$2" in *ensurepip*) exit 1;; esac; echo 3.12');
+  script(join(folder, "python3"), 'case "$2" in *ensurepip*) exit 1;; esac; echo 3.14');
   await assert.rejects(find(), /python3-venv/);
 });
 
-test("an old Python on PATH is passed over, but not one that the setting names", async (t) => {
+test("another Python on PATH is passed over, but not one that the setting names", async (t) => {
   const folder = sandbox(t);
   Object.assign(process.env, { PATH: folder, HOME: folder });
-  script(join(folder, "python3"), "echo 3.10");
-  const good = script(join(folder, "python3.12"), `exec "${PYTHON}" "$@"`);
+  script(join(folder, "python3"), "echo 3.15");
+  const good = script(join(folder, "python3.14"), `exec "${PYTHON}" "$@"`);
   assert.equal(await find(), good);
-  assert.equal(await find("~/python3.12"), good);
-  await assert.rejects(find("~/python3"), /is Python 3\.10/);
+  assert.equal(await find("~/python3.14"), good);
+  await assert.rejects(find("~/python3"), /is Python 3\.15/);
 });
 
 test("the CUDA build is chosen only where the driver lists a GPU", async (t) => {

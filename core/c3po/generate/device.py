@@ -1,5 +1,7 @@
 """Where the network runs."""
 
+import ctypes
+import sys
 from importlib.metadata import version
 
 from c3po.errors import C3POError
@@ -7,8 +9,7 @@ from c3po.errors import C3POError
 
 def pick_device(name: str) -> str:
     """`auto` is the GPU where there is one."""
-    # PyTorch takes seconds to import, which is wasted on a build that has no GPU support.
-    if name == "cpu" or (name == "auto" and version("torch").endswith("+cpu")):
+    if name == "cpu" or (name == "auto" and not _may_have_gpu()):
         return "cpu"
     import torch
 
@@ -20,3 +21,16 @@ def pick_device(name: str) -> str:
     if not present[name]:
         raise C3POError(f"PyTorch finds no {name} device here; use --device cpu")
     return name
+
+
+def _may_have_gpu() -> bool:
+    """PyTorch takes seconds and hundreds of megabytes to import, so it is asked only if it may say yes."""
+    build = version("torch").partition("+")[2]
+    if sys.platform == "darwin" or build.startswith("rocm"):
+        return True
+    try:
+        return build != "cpu" and bool(
+            ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+        )
+    except OSError:
+        return False

@@ -5,7 +5,7 @@ A step is a hundred tiny kernels, and starting them from Python takes several ti
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import torch
@@ -14,8 +14,6 @@ from torch import Tensor
 from c3po.generate.beam import Array
 from c3po.generate.config import NEVER
 from c3po.generate.network import Memory, Network
-
-_Result = TypeVar("_Result")
 
 
 @dataclass
@@ -92,7 +90,7 @@ class Replay:
         self._beams.append(beams)
         return _Step(graph, torch.cuda.Event(), *(each.numpy() for each in found))
 
-    def _record(self, work: Callable[[], _Result]) -> tuple[torch.cuda.CUDAGraph, _Result]:
+    def _record[Result](self, work: Callable[[], Result]) -> tuple[torch.cuda.CUDAGraph, Result]:
         graph: Any = torch.cuda.CUDAGraph()
         with torch.cuda.stream(self._stream):
             work()  # libraries set themselves up on first use, which cannot be recorded

@@ -4,13 +4,11 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 from c3po.cpp.outline import outline
 from c3po.read.text import with_line_feeds
-
-_Fact = TypeVar("_Fact")
 
 _CUT = re.compile(r"\n\};?[ \t]*(?://[^\n\\]*)?\n(?!\s*(?:[;,).{]|else\b|catch\b))")
 _NAMESPACE = re.compile(r'(?:\bnamespace(?: [\w:]+)*|extern "C") \{$')
@@ -28,11 +26,11 @@ class Piece:
         self.left_open = self._left_open(len(self.outline.words) - len(namespaces))
         self._facts: dict[Callable[[str], Any], Any] = {}
 
-    def fact(self, function: Callable[[str], _Fact]) -> _Fact:
+    def fact[Fact](self, function: Callable[[str], Fact]) -> Fact:
         """`function` of the text, worked out once."""
         if function not in self._facts:
             self._facts[function] = function(self.text)
-        found: _Fact = self._facts[function]
+        found: Fact = self._facts[function]
         return found
 
     def _left_open(self, end: int) -> tuple[str, ...] | None:

@@ -4,7 +4,6 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 from c3po import spoc
 from c3po.choose.around import around
@@ -19,7 +18,6 @@ from c3po.training.lexicon import fit_tree
 Plain = tuple[Prompt, str]  # a line and its code
 _DEVELOPMENT = 256  # lines
 _SORTED = 50  # batches whose lines are sorted by length together
-_Item = TypeVar("_Item")
 
 
 def training_lines(data: Path) -> list[Plain]:
@@ -48,9 +46,9 @@ def fit_masking(lines: Sequence[Plain], is_numbered: bool, seed: int) -> Masking
     return masking
 
 
-def in_batches(
-    items: Sequence[_Item], size: int, length: Callable[[_Item], int], rng: random.Random
-) -> list[list[_Item]]:
+def in_batches[Item](
+    items: Sequence[Item], size: int, length: Callable[[Item], int], rng: random.Random
+) -> list[list[Item]]:
     """One pass in random order, with lines of like length together."""
     mixed, span = rng.sample(items, len(items)), size * _SORTED
     ordered = [

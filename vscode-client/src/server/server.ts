@@ -116,7 +116,7 @@ export class Server {
       } else if (hasStarted) {
         this.fail(new Error(`The server crashed twice. Run “C3PO: Restart the Server” to go on. It ${reason}`));
       } else {
-        const advice = "It needs Python 3.11 or later: run “C3PO: Install the Server”, or mend c3po.serverPath.";
+        const advice = "It needs Python 3.14: run “C3PO: Install the Server”, or mend c3po.serverPath.";
         this.fail(new Error(`The server did not start. ${advice} ${command} ${reason}`));
       }
     });
