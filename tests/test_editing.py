@@ -216,6 +216,15 @@ def test_pseudo_file_takes_its_scope_from_above(translator):
     )
 
 
+def test_a_pseudo_line_uses_the_draft_of_its_file(translator):
+    text = "read k\nif k > 2\n    print k\nread n\nprint n\nadd k to n\n"
+    alone = suggest(translator, Document(text, language="pseudo"), 4, 4).code
+    suggest(translator, Document("print 1", language="pseudo"), 0, 0)
+    whole = translator.translate(text, budget=0)
+    assert translator.drafted(text, "plain", Document("").project)[0] is whole.statements
+    assert suggest(translator, Document(text, language="pseudo"), 4, 4).code == alone == "cout << n << endl;"
+
+
 def test_limits_are_refused(translator):
     with pytest.raises(C3POError, match="line 6 is longer than 2,000 characters"):
         asked(translator, main("$// print " + "n " * 1000))

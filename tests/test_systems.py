@@ -116,7 +116,13 @@ def base_of(family, folder):
     if family == "t5":
         config = transformers.T5Config(
             dropout_rate=0.0,
-            d_model=48, d_ff=64, d_kv=24, num_layers=1, num_heads=2, decoder_start_token_id=0, **sizes
+            d_model=48,
+            d_ff=64,
+            d_kv=24,
+            num_layers=1,
+            num_heads=2,
+            decoder_start_token_id=0,
+            **sizes,
         )
         network = transformers.T5ForConditionalGeneration(config)
     elif family == "roberta":

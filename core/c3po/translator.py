@@ -63,6 +63,7 @@ class Translator:
         self.lines = LineModel(load_generator(folder), pick_device(device), notify or warnings.warn)
         self.classifier = Classifier.load(folder)
         self._known = Recent[Statement](_REMEMBERED)
+        self._drafted = Recent[tuple[list[Statement], Inference]](1)
 
     def translate(
         self,
@@ -116,6 +117,8 @@ class Translator:
         @_refusing_deep_code()
         def draft(pins: Mapping[Line, str]) -> Translation:
             statements, inference = selector.select(lines, pins)
+            if not (pins or wide or template):
+                self._drafted.keep((text, convention, project), (statements, inference))
             program, notes = complete_program(statements, inference)
             code, origins = template.render(program) if template else render_program(program, Style())
             return Translation(code, statements, origins, _sorted([*problems, *notes], statements))
@@ -139,6 +142,12 @@ class Translator:
         selector = self._selector(scope, convention, project, snippet=True)
         selector.outside = outside
         return selector.select(lines, {})
+
+    def drafted(
+        self, text: str, convention: Convention, project: Project
+    ) -> tuple[list[Statement], Inference] | None:
+        """The chosen lines of the last whole program, if that was this one."""
+        return self._drafted.get((text, project.convention or convention, project))
 
     def is_taught(self, text: str, scope: Scope, project: Project) -> bool:
         """Whether a line, or a comment without its `//`, asks for one of the project's phrases.

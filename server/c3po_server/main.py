@@ -10,7 +10,7 @@ from typing import NoReturn
 
 
 def main() -> NoReturn:
-    gc.set_threshold(20_000)  # by default, collections take a fifth of the start
+    gc.disable()  # collections would take a fifth of the start
     # The protocol gets private copies of both streams. A stray print then goes to the log, and no library or
     # child process touches the input that is being read, which on Windows can hang the import of numpy.
     reader, writer = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
@@ -27,6 +27,9 @@ def main() -> NoReturn:
     for each in signal.Signals:
         if each.name in ("SIGINT", "SIGTERM", "SIGHUP"):
             signal.signal(each, lambda *_: server.leave())
+    gc.freeze()
+    gc.set_threshold(20_000)
+    gc.enable()
     server.start_io(reader, writer)
     server.leave()
 

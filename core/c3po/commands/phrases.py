@@ -8,7 +8,6 @@ from cyclopts import Parameter
 from c3po.commands.terminal import printable, say
 from c3po.errors import C3POError
 from c3po.files import read_text, write_atomically
-from c3po.project.finding import NAME, find_settings, project_of
 
 if TYPE_CHECKING:
     from c3po.phrases.phrase import Phrase
@@ -27,6 +26,7 @@ def teach(pseudocode: Text, code: Text, /) -> None:
         Its C++: statements, an expression without a semicolon, or the head of a block.
     """
     from c3po.phrases.teaching import add, phrase_from
+    from c3po.project.finding import NAME, find_settings
 
     try:
         phrase = phrase_from(pseudocode, code)
@@ -44,6 +44,8 @@ def teach(pseudocode: Text, code: Text, /) -> None:
 
 def list_phrases() -> None:
     """Show this project's phrases."""
+    from c3po.project.finding import project_of
+
     phrases = project_of(Path.cwd()).phrases
     for phrase in phrases:
         _show(phrase)
@@ -60,6 +62,7 @@ def forget(pseudocode: Text, /) -> None:
         As it was taught, or as `c3po phrases list` shows it.
     """
     from c3po.phrases import teaching
+    from c3po.project.finding import NAME, find_settings
 
     path = find_settings(Path.cwd())
     if path is None:

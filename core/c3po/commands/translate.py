@@ -8,18 +8,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
-from c3po.build.compiler import require_compiler
-from c3po.build.testing import read_tests
 from c3po.commands.options import NOT_NEGATIVE, Device, Model, load_translator
 from c3po.commands.out_dir import OutDir
 from c3po.commands.terminal import progress_bar, report, say
 from c3po.errors import C3POError
 from c3po.files import decode, read_text
 from c3po.program import Convention, Line, Message, Statement, Translation
-from c3po.project.finding import project_of
-from c3po.project.settings import Project
 
 if TYPE_CHECKING:
+    from c3po.project.settings import Project
     from c3po.translator import Translator
 
 Budget = Annotated[
@@ -62,6 +59,8 @@ def translate(
     as_json
         Print each line's code, confidence, alternatives and copied tokens.
     """
+    from c3po.project.finding import project_of
+
     misuses = {
         "name a file, or - for standard input": not files,
         "more than one file needs --out-dir": len(files) > 1 and not out_dir,
@@ -108,6 +107,9 @@ def run(
     file
         A pseudocode file, or - for standard input.
     """
+    from c3po.build.compiler import require_compiler
+    from c3po.project.finding import project_of
+
     compiler = require_compiler()
     _check_tests(tests, budget)
     text, project = _read(file), project_of(file)
@@ -134,6 +136,9 @@ def _check_tests(tests: Path | None, budget: int | None) -> None:
     if tests:
         if budget == 0:
             raise C3POError("c3po: --tests needs compiler runs, so it cannot go with --budget 0")
+        from c3po.build.compiler import require_compiler
+        from c3po.build.testing import read_tests
+
         require_compiler()
         read_tests(tests)
 
@@ -152,7 +157,7 @@ def _translate(
     translator: "Translator",
     file: Path,
     text: str,
-    project: Project,
+    project: "Project",
     snippet: bool,
     budget: int | None,
     tests: Path | None,

@@ -10,7 +10,6 @@ from c3po.editing.cues import carries_on, code_of, is_end_marker
 from c3po.editing.document import Document
 from c3po.editing.passage import Passage
 from c3po.program import Convention, Line, Statement, walk
-from c3po.project.settings import Project
 from c3po.read.layout import read_layout
 
 if TYPE_CHECKING:
@@ -32,7 +31,7 @@ def pseudo_passages(translator: "Translator", document: Document, first: int, la
             frozenset(number for number in range(start, stop + 1) if not code_of(document, number)) - written
         )
         own = [message for message in messages if start <= message.line <= stop]
-        scope = _scope_above(translator, tree, start, convention, document.project)
+        scope = _scope_above(translator, document, tree, start, convention)
         if len(lines) == 1 and not lines[0].body and lines[0].role in ("statement", "head"):
             lines, own = [replace(lines[0], role="open")], []
         passages.append(Passage(start, stop, lines, scope, convention, kept=kept, messages=own))
@@ -74,7 +73,7 @@ def _with_end_markers(document: Document, first: int, last: int) -> int:
 
 
 def _scope_above(
-    translator: "Translator", tree: list[Line], number: int, convention: Convention, project: Project
+    translator: "Translator", document: Document, tree: list[Line], number: int, convention: Convention
 ) -> Scope:
     def above(lines: list[Line]) -> list[Line]:
         return [replace(line, body=above(line.body)) for line in lines if line.number < number]
@@ -85,6 +84,8 @@ def _scope_above(
     def enter(statements: list[Statement], lines: list[Line], scope: Scope) -> Scope:
         for statement, line in zip(statements, lines, strict=False):
             assert statement.line
+            if line.number >= number:
+                break
             inner = enter(statement.body, line.body, inference.assume(statement.code, statement.line, scope))
             if is_around(line):
                 return inner
@@ -93,8 +94,11 @@ def _scope_above(
     # While a line is typed, those above it stay as they are.
     shape = tuple((each.text, each.role, len(each.body)) for each in walk(above(tree)))
     around = tuple(each.number for each in walk(tree) if each.number < number and is_around(each))
+    project = document.project
     key = shape, around, convention, project
     if translator not in _last or _last[translator][0] != key:
-        statements, inference = translator.choose(above(tree), Scope(), convention, project)
+        # The preview or the diagnostics have usually just translated the whole file.
+        whole = translator.drafted(document.text, convention, project)
+        statements, inference = whole or translator.choose(above(tree), Scope(), convention, project)
         _last[translator] = key, enter(statements, tree, Scope())
     return _last[translator][1]

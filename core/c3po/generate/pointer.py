@@ -15,7 +15,7 @@ from c3po.generate.generator import Generator, Readings
 from c3po.generate.vocabulary import UNKNOWN_WORD, Query, Source
 from c3po.model import Model
 
-_CPU_POSITIONS = 1024  # source positions in one batch
+_CPU_POSITIONS = 1024  # source positions in one batch; half for a beam, whose cache is the larger
 _GPU_POSITIONS = 32_768
 _MOST_THREADS = 4  # more would only wait for the interpreter
 
@@ -56,7 +56,7 @@ class PointerGenerator(Generator):
         model, is_cpu = self.model, isinstance(self._engine, CpuEngine)
         keys = [(tuple(map(tuple, source.features)), tuple(source.copies)) for source in sources]
         waiting = sorted(dict(zip(keys, sources, strict=True)).items(), key=lambda item: len(item[1].copies))
-        batches, positions = [], _CPU_POSITIONS if is_cpu else _GPU_POSITIONS
+        batches, positions = [], _CPU_POSITIONS // min(effort.width, 2) if is_cpu else _GPU_POSITIONS
         while waiting:
             size = max(1, positions // len(waiting[-1][1].copies))
             batches.append(dict(waiting[-size:]))
