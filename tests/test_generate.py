@@ -3,9 +3,12 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
+from unittest.mock import MagicMock
 
 import pytest
 import torch
+from torch.utils._pytree import tree_leaves
 
 from c3po import C3POError, Translator
 from c3po.copy.tagger import tag
@@ -13,8 +16,9 @@ from c3po.cpp.declarations import declare
 from c3po.cpp.scope import Scope
 from c3po.generate.beam import Effort, beam_search
 from c3po.generate.cpu import CpuEngine
-from c3po.generate.gpu import TorchEngine, load_network
+from c3po.generate.gpu import CudaEngine, TorchEngine, load_network
 from c3po.generate.pointer import PointerGenerator
+from c3po.generate.replay import Replay
 from c3po.generate.vocabulary import END, PAD, Query, pad_sources
 from c3po.lines import GREEDY, QUICK, THOROUGH, WIDE, LineModel
 from c3po.model import SHIPPED, Model
@@ -90,6 +94,27 @@ def test_a_batch_gives_what_each_line_gives_alone(model, engine, queries):
     assert [each[0].outputs for each in together] == [
         search(model, engine, [query], 5)[1][0][0].outputs for query in queries
     ]
+
+
+def test_replayed_steps_keep_the_beams_as_the_host_does(model, queries, monkeypatch):
+    """On the CPU, with a stand-in for a graph: it runs again, and overwrites its first results."""
+
+    def record(self, work):
+        def replay():
+            for kept, new in zip(tree_leaves(results), tree_leaves(work()), strict=True):
+                kept.copy_(new)
+
+        results = work()
+        return SimpleNamespace(replay=replay), results
+
+    monkeypatch.setattr(Replay, "_record", record)
+    monkeypatch.setattr(torch, "cuda", MagicMock())
+    monkeypatch.setattr(torch.Tensor, "pin_memory", lambda self: self)
+    replaying, plain = CudaEngine(model.config, model.weights, "cpu"), CpuEngine(model.graphs, model.weights)
+    for query in [*queries, queries[0]]:
+        for width in (1, 4):
+            got, wanted = (search(model, each, [query], width)[1][0] for each in (replaying, plain))
+            assert [each.outputs for each in got] == [each.outputs for each in wanted]
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine whose CUDA does not work")

@@ -39,7 +39,7 @@ class Replay:
             torch.zeros(1, length, dtype=torch.int64).pin_memory(),
             torch.zeros(network.config.outputs + length).pin_memory(),
         ]
-        first = [torch.as_tensor(each, device="cuda") for each in (cache, *beams)]
+        first = [torch.as_tensor(each, device=network.readout.device) for each in (cache, *beams)]
         torch.cuda.synchronize()
         self._encoder, (self._memory, self._banned) = self._record(self._encode)
         self._beams = [first]  # what each step starts from; a graph needs these kept
@@ -73,7 +73,8 @@ class Replay:
         self._steps[number].done.record(self._stream)
 
     def _encode(self) -> tuple[Memory, Tensor]:
-        features, copies, banned = (each.to("cuda", non_blocking=True) for each in self._given)
+        device = self._network.readout.device
+        features, copies, banned = (each.to(device, non_blocking=True) for each in self._given)
         return self._network.encode(features, copies), banned
 
     def _record_step(self) -> _Step:
