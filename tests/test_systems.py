@@ -24,6 +24,7 @@ from c3po.generate.loading import load_generator
 from c3po.generate.vocabulary import Prompt
 from c3po.lines import GREEDY
 from c3po.model import SHIPPED
+from c3po.systems.hub import open_pretrained
 from c3po.systems.masking import Masking
 from c3po.systems.prompts import Prompter
 from c3po.systems.text import join, split
@@ -97,7 +98,8 @@ def tokenizer_of(marks=(), is_lossy=False):
     tokenizer = Tokenizer(models.BPE(unk_token="<unk>"))
     text = [each.replace("<", "") if is_lossy else each for pair in PAIRS.items() for each in pair]
     if is_lossy:
-        tokenizer.pre_tokenizer, tokenizer.decoder = pre_tokenizers.Metaspace(), decoders.Metaspace()
+        words = [pre_tokenizers.WhitespaceSplit(), pre_tokenizers.Metaspace()]
+        tokenizer.pre_tokenizer, tokenizer.decoder = pre_tokenizers.Sequence(words), decoders.Metaspace()
     else:
         tokenizer.pre_tokenizer, tokenizer.decoder = pre_tokenizers.ByteLevel(False), decoders.ByteLevel()
     alphabet = [] if is_lossy else pre_tokenizers.ByteLevel.alphabet()
@@ -119,7 +121,7 @@ def base_of(family, folder):
             d_model=48,
             d_ff=64,
             d_kv=24,
-            num_layers=1,
+            num_layers=2,
             num_heads=2,
             decoder_start_token_id=0,
             **sizes,
@@ -165,6 +167,15 @@ def test_a_pretrained_family_learns_its_pairs(data, tmp_path, monkeypatch, famil
     pretrained.train_pretrained(data, out, base, recipe, steps * STEP, 0, False, DEVICE, rate)
     check_learnt(out)
     assert not (out / "checkpoints").exists()
+
+
+def test_code_survives_a_tokeniser_that_drops_the_space_before_an_added_token(tmp_path):
+    network, tokenizer = open_pretrained(base_of("t5", tmp_path))
+    is_spaced = pretrained._extend(network, tokenizer, is_masked=False)
+    generator = pretrained.PretrainedGenerator(network, tokenizer, None, is_spaced, "", {})
+    for code in ("""cout << a << " " << '\\n';""", 'if (v->n <= ~k) { s = "a<n  {}"; }'):
+        outputs = generator.example(Prompt("any"), code)["labels"]
+        assert lex(generator.code(generator.text(outputs).split(), [])) == lex(code)
 
 
 def test_nothing_of_the_eval_split_is_trained_on(data):

@@ -38,6 +38,7 @@ class PretrainedGenerator(TextGenerator):
         self.has_encoder: bool = network.config.is_encoder_decoder
         self.prompter = Prompter(tokenizer, self.has_encoder, examples)
         super().__init__("text and code" if self.prompter.marks else "text", training, masking)
+        self._added = set(tokenizer.added_tokens_decoder)
         self._ends = {self.prompter.end}
         if examples:  # an untrained model would go on to the next line
             spelt = tokenizer.batch_decode([[number] for number in range(len(tokenizer))])
@@ -98,6 +99,17 @@ class PretrainedGenerator(TextGenerator):
             for at, (_, copies) in enumerate(lines)
         ]
 
+    def text(self, outputs: list[int]) -> str:
+        """T5's tokeniser drops the space before a token that was added to it, so those are decoded apart."""
+        runs: list[list[int]] = [[]]
+        for each in outputs:
+            if self.is_spaced and each in self._added:
+                runs += [[each], []]
+            else:
+                runs[-1].append(each)
+        options = {"skip_special_tokens": True, "clean_up_tokenization_spaces": False}
+        return " ".join(self.tokenizer.decode(run, **options) for run in runs)
+
     def _first(self) -> int:
         own = getattr(self.network.config, "decoder_start_token_id", None)
         return self.prompter.end if own is None else int(own)
@@ -135,10 +147,7 @@ class PretrainedGenerator(TextGenerator):
             found.sequences[:, 1 if self.has_encoder else given.shape[1] :].tolist()
         ):
             if length := next((at + 1 for at, each in enumerate(outputs) if each in self._ends), 0):
-                kept = [each for each in outputs[:length] if each != self.prompter.end]
-                text = self.tokenizer.decode(
-                    kept, skip_special_tokens=True, clean_up_tokenization_spaces=False
-                )
+                text = self.text([each for each in outputs[:length] if each != self.prompter.end])
                 written[row // width].append((text.partition("\n")[0], float(gains[row, :length].sum())))
         return written
 

@@ -40,9 +40,8 @@ seen += 2;
 // print "done"
 cout << "done" << endl;
 """
-_SYMBOLS = (
-    r"""{ } [ ] ( ) < > << >> <= >= <<= >>= ^ ^= ~ | || |= & && % # \ \n \t \0 \\ \" \' " ' ` @ $ _ ;"""
-)
+_SYMBOLS = r"""{ } [ ] ( ) < > << >> <= >= <<= >>= -> ^ ^= ~ | || |= & && &= % %= # ;
+\ \n \t \0 \\ \" \' " ' ` @"""
 _BATCH = 32  # lines, on each device
 _T5_RATE, _RATE = 0.001, 0.0001  # T5's weights are far larger than other models'
 _WARM_UP_STEPS = 20
