@@ -28,7 +28,7 @@ class Peer:
             self._chat += [{"role": "user", "content": question}, {"role": "assistant", "content": answer}]
         examples = self._tokens(self._chat, prompts=False)
         with torch.inference_mode():
-            self._cache = self._model(examples).past_key_values
+            self._cache = self._model(examples).cache
         self._cached = examples.shape[1]
 
     @torch.inference_mode()
@@ -36,7 +36,7 @@ class Peer:
         tokens = self._tokens([*self._chat, {"role": "user", "content": text}], prompts=True)
         unread, answer = tokens[:, self._cached :], []
         while len(answer) < _LONGEST and "\n" not in self._tokenizer.decode(answer):
-            scores = self._model(unread, past_key_values=self._cache, logits_to_keep=1).logits
+            scores = self._model(unread, cache=self._cache, logits_to_keep=1).logits
             unread = scores.argmax(2)
             if unread.item() == self._tokenizer.eos_token_id:
                 break

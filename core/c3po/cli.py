@@ -55,7 +55,7 @@ def main() -> NoReturn:
 
 def launch(app: App) -> NoReturn:
     """Run the app on the process's arguments, and exit with no traceback for anything that a user did."""
-    gc.set_threshold(100_000)  # by default, collections grow faster than a large file does
+    gc.set_threshold(100_000, 100)  # by default, collections grow faster than a large file does
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -4,7 +4,7 @@ What the model sees of a line depends on the declarations above it, and inferred
 So the walk is repeated: each pass decodes the lines whose view changed in one batch, until nothing changes.
 """
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 
 from c3po.choose.around import NOTHING, Around, around_each
@@ -43,6 +43,8 @@ class Selector:
     taught: Taught | None = None  # the project's phrases
     wide: bool = False  # a line that is not sure gets more alternatives
     outside: Around = NOTHING  # the code of the file that the lines go into
+    # By earlier passes. A large file would overflow the caches that outlive it.
+    seen: dict[Hashable, Statement] = field(default_factory=dict)
     _around: Mapping[int, Around] = field(default_factory=dict)
     _cues: Mapping[Line, Cues] = field(default_factory=dict)
     _readings: dict[Query, Readings] = field(default_factory=dict)
@@ -55,6 +57,7 @@ class Selector:
         """A pinned line gets the given code, whatever the model prefers."""
         if self.model.generator.sees == "text and code" and not self._around:
             self._around = around_each(self._select(lines, {})[0], self.outside)
+            self.seen.clear()
         return self._select(lines, pins)
 
     def _select(self, lines: list[Line], pins: Mapping[Line, str]) -> tuple[list[Statement], Inference]:
@@ -137,6 +140,17 @@ class _Pass:
         return statements
 
     def _statement(self, line: Line, place: Place) -> Statement:
+        if line in self.pins:
+            return self._afresh(line, place)
+        key = line, self._defined_by(line), place.fingerprint(), self.waiting is None
+        if not (statement := self.selector.seen.get(key)):
+            waiting = len(self.waiting or ())
+            statement = self._afresh(line, place)
+            if len(self.waiting or ()) == waiting:
+                self.selector.seen[key] = statement
+        return replace(statement, body=list(statement.body))
+
+    def _afresh(self, line: Line, place: Place) -> Statement:
         if not line.text or is_cpp(line, place.scope):
             return Statement(line.text, "verbatim", line)
         taught = self.selector.taught

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from weakref import WeakValueDictionary
 
 import tree_sitter_cpp
 from tree_sitter import Language, Node, Parser
@@ -123,9 +124,16 @@ class Fragment:
         return start, end
 
 
+_in_use = WeakValueDictionary[str, Fragment]()  # a large program holds more lines than the cache does
+
+
 @lru_cache(maxsize=4096)
 def parse_line(code: str) -> Fragment:
     """Parse statements or a head. A leading `}` and a trailing `{` are ignored."""
+    return _in_use.get(code) or _in_use.setdefault(code, _parsed(code))
+
+
+def _parsed(code: str) -> Fragment:
     found = tokens(code)
     if found and found[0][0] == "}":
         del found[0]

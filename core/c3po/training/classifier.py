@@ -62,8 +62,8 @@ def fit_classifier(data: Path, out: Path, seed: int, sample: int = 60_000) -> No
         *spoc_files(programs[: counts["files"]], rng),
     ]
     conventions = ((file_features(text), CONVENTIONS.index(convention)) for text, convention in texts)
-    kinds = _fit(lines, (2**17, 3), 0.2)
-    Classifier(frozenset(words), kinds, _fit(conventions, (2**15, len(CONVENTIONS)), 5.0)).save(out)
+    kinds = _fit(lines, (2**17, 3), 5.0)
+    Classifier(frozenset(words), kinds, _fit(conventions, (2**15, len(CONVENTIONS)), 0.2)).save(out)
 
 
 def _generated(seed: int, count: int) -> dict[str, list[Pair]]:
@@ -124,8 +124,8 @@ def _names() -> frozenset[str]:
     return frozenset(word for kind, words in word_lists().items() if kind != "messages" for word in words)
 
 
-def _fit(rows: Iterable[tuple[Features, int]], shape: tuple[int, int], freedom: float) -> Weights:
-    """Logistic regression. `shape` is buckets by classes, and `freedom` the inverse of the regularisation."""
+def _fit(rows: Iterable[tuple[Features, int]], shape: tuple[int, int], strength: float) -> Weights:
+    """Logistic regression. `shape` is buckets by classes, and `strength` that of the regularisation."""
     size = shape[0]
     values: list[float] = []
     columns: list[int] = []
@@ -137,7 +137,9 @@ def _fit(rows: Iterable[tuple[Features, int]], shape: tuple[int, int], freedom: 
         labels.append(label)
     used = np.flatnonzero(np.bincount(columns, minlength=size) > 1)
     matrix = csr_matrix((values, columns, starts), shape=(len(labels), size))[:, used]
-    model = LogisticRegression(C=freedom, fit_intercept=False, tol=5e-4, max_iter=1000).fit(matrix, labels)
+    model = LogisticRegression(alpha=strength, fit_intercept=False, tol=5e-4, max_iter=1000).fit(
+        matrix, labels
+    )
     weights = np.zeros(shape, np.float16)
     weights[np.ix_(used, model.classes_)] = model.coef_.T  # a small sample may lack a class
     return weights
