@@ -82,11 +82,10 @@ class Model:
     @classmethod
     def load(cls, folder: Path) -> "Model":
         with loading(folder, "model"):
-            return cls._load(folder)
+            return cls.described(folder, read_description(folder))
 
     @classmethod
-    def _load(cls, folder: Path) -> "Model":
-        description = read_description(folder)
+    def described(cls, folder: Path, description: dict[str, Any]) -> "Model":
         if "kind" in description:
             raise C3POError(
                 f"{folder}: this needs a model of the default kind, not a {description['kind']} one"

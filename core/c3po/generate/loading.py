@@ -19,4 +19,4 @@ def load_generator(folder: Path) -> Generator:
                 from c3po.systems.pretrained import PretrainedGenerator
 
                 return PretrainedGenerator.load(folder, description)
-    return PointerGenerator(Model.load(folder))
+        return PointerGenerator(Model.described(folder, description))
