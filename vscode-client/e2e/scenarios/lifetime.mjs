@@ -41,7 +41,7 @@ export async function drive(code) {
     const tooOld = spy("old-server", "old", "echo 'SyntaxError: invalid syntax' >&2; exit 1");
     configure({ "c3po.serverPath": tooOld });
     await code.see(STATUS, "C3PO: error");
-    await code.see(TOAST, /needs Python 3\.11.*SyntaxError/s);
+    await code.see(TOAST, /needs Python 3\.14.*SyntaxError/s);
     await nextServer(() => configure({ "c3po.serverPath": "../my tools/server" }));
     assert.equal(started("old").length, 1);
     assert.equal(await code.page.locator(TOAST).count(), 1);
