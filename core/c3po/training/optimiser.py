@@ -17,7 +17,6 @@ _ADAM_RATES = {"readout": 0.002, "input_embedding": 0.02}
 _OTHER_RATE = 0.008
 _MOMENTUM = 0.93
 _DECAY = 0.03
-_TABLE_DECAY = 0.0
 _BETAS = (0.9, 0.98)
 _AVERAGING = 0.98
 
@@ -70,9 +69,8 @@ class Optimiser:
         first.lerp_(gradient, 1 - _BETAS[0])
         second.mul_(_BETAS[1]).addcmul_(gradient, gradient, value=1 - _BETAS[1])
         correction = (1 - _BETAS[1] ** step) ** 0.5 / (1 - _BETAS[0] ** step)
-        size = rate * _ADAM_RATES.get(name, _OTHER_RATE)
-        weights.mul_(1 - size * _TABLE_DECAY)
-        weights.addcdiv_(first, second.add(1e-14).sqrt_(), value=-size * correction)
+        size = rate * _ADAM_RATES.get(name, _OTHER_RATE) * correction
+        weights.addcdiv_(first, second.add(1e-14).sqrt_(), value=-size)
 
 
 def _is_matrix(name: str) -> bool:
