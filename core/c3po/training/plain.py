@@ -8,6 +8,7 @@ from pathlib import Path
 from c3po import spoc
 from c3po.choose.around import around
 from c3po.cpp.syntax import without_braces
+from c3po.errors import C3POError
 from c3po.generate.vocabulary import Prompt
 from c3po.read.text import clean
 from c3po.render.spacing import join_tokens
@@ -24,7 +25,9 @@ def training_lines(data: Path) -> list[Plain]:
     """Nothing of the eval split is among them."""
     loose = [(Prompt(clean(text)), _tidy(code)) for text, code in spoc.loose_lines(data)]
     lines = [*_lines(spoc.programs(data, "train", held_out="eval")), *loose]
-    return [(prompt, code) for prompt, code in lines if prompt.text and code]
+    if not (lines := [(prompt, code) for prompt, code in lines if prompt.text and code]):
+        raise C3POError(f"{data}: no lines to train on outside the eval split")
+    return lines
 
 
 def development_lines(data: Path) -> list[Plain]:

@@ -58,7 +58,7 @@ def train(
 ) -> None:
     """Writes a model to `out`. The vocabulary, the tree and the classifiers are fitted on `sample` lines.
 
-    With `spoc_only`, it learns from no generated line and from nothing of the eval split.
+    With `spoc_only`, it learns from SPoC alone, and from nothing of its eval split.
     """
     if not resume:
         check_unused(out)
