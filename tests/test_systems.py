@@ -163,8 +163,8 @@ def test_a_pretrained_family_learns_its_pairs(data, tmp_path, monkeypatch, famil
         pretrained, "training_lines", lambda _: lines + [(Prompt(p.text), c) for p, c in lines]
     )
     out = tmp_path / "out"
-    steps, rate = (250, 0.02) if family == "t5" else (160, 0.006)
-    pretrained.train_pretrained(data, out, base, recipe, steps * STEP, 0, False, DEVICE, rate)
+    steps = 250 if family == "t5" else 160
+    pretrained.train_pretrained(data, out, base, recipe, steps * STEP, 0, False, DEVICE, 0.006)
     check_learnt(out)
     assert not (out / "checkpoints").exists()
 

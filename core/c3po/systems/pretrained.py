@@ -1,7 +1,7 @@
 """A model of Hugging Face transformers as a generator."""
 
 from collections.abc import Mapping, Sequence
-from itertools import chain
+from itertools import batched
 from pathlib import Path
 from typing import Any
 
@@ -87,10 +87,11 @@ class PretrainedGenerator(TextGenerator):
     def write(self, prompts: Sequence[Prompt], effort: Effort) -> list[Written]:
         lines = [self._source(prompt) for prompt in prompts]
         fitting = {at: source for at, (source, _) in enumerate(lines) if _fits(source)}
-        sources, width = list(fitting.values()), min(effort.width, _WIDEST)
-        size = _BEAMS // width
-        searched = (self._search(sources[at : at + size], width) for at in range(0, len(sources), size))
-        found = dict(zip(fitting, chain.from_iterable(searched), strict=True))
+        width = min(effort.width, _WIDEST)
+        found = self._searched(fitting, width, is_hasty=width == 1)
+        # A batch waits for its longest line, so the few that run on are left for batches of their own.
+        if width == 1:
+            found |= self._searched({at: fitting[at] for at in found if not found[at]}, 1, is_hasty=False)
         return [
             [
                 (self.code(text.split(), copies) if self.is_spaced else text, score)
@@ -120,14 +121,21 @@ class PretrainedGenerator(TextGenerator):
             prompt._replace(text=" ".join(tokens)) if self.is_spaced else prompt
         ), copies
 
+    def _searched(self, sources: dict[int, list[int]], width: int, is_hasty: bool) -> dict[int, Written]:
+        found: list[Written] = []
+        for batch in batched(sources.values(), _BEAMS // width):
+            usual = min(_LONGEST_CODE, 16 + 2 * max(map(len, batch)))
+            found += self._search(batch, width, usual if is_hasty else _LONGEST_CODE)
+        return dict(zip(sources, found, strict=True))
+
     @torch.inference_mode()
-    def _search(self, sources: list[list[int]], width: int) -> list[Written]:
+    def _search(self, sources: Sequence[list[int]], width: int, longest: int) -> list[Written]:
         side = "right" if self.has_encoder else "left"
         given = padded(sources, self.pad, side).to(self.network.device)
         found = self.network.generate(
             given,
             attention_mask=padded([[1] * len(each) for each in sources], 0, side).to(given.device),
-            max_new_tokens=_LONGEST_CODE,
+            max_new_tokens=longest,
             return_dict_in_generate=True,
             output_scores=True,
             **(
