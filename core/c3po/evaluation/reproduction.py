@@ -2,10 +2,13 @@
 
 import json
 from collections.abc import Callable, Mapping
+from itertools import batched
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from matplotlib.figure import Figure
+from rich.console import Console
+from rich.progress import track
 
 from c3po import spoc
 from c3po.combine.fill import spell
@@ -46,6 +49,7 @@ _SYSTEMS = {
 _PRETRAINED = System("CodeT5: 0.85", "", "", "plain")
 _RESULT = "result.json"
 _TRAINED = "classifier.json"  # the last file that training writes
+_AT_ONCE = 960  # lines, between steps of the progress bar
 _COLUMNS = ("BLEU", "BLEU, one spelling", "exact lines", "parameters", "vocabularies", "trained")
 
 
@@ -105,7 +109,14 @@ def _translated(model: LineModel, pairs: list[Pair]) -> list[str]:
     """The generator's own first choice. No check of the choosing stage helps it."""
     generator = model.generator
     queries = [pair.query()._replace(prompt=generator.prompt(clean(pair.text), ())) for pair in pairs]
-    found = model.read([query for query in queries if 0 < len(query.tokens) <= generator.longest], GREEDY)
+    fitting = dict.fromkeys(query for query in queries if 0 < len(query.tokens) <= generator.longest)
+    parts = list(batched(sorted(fitting, key=lambda query: len(query.tokens)), _AT_ONCE))
+    console = Console(stderr=True)
+    found = {
+        query: readings
+        for part in track(parts, "", console=console, transient=True, disable=not console.is_terminal)
+        for query, readings in model.read(part, GREEDY).items()
+    }
     return [
         spell(found[query].options[0][0], pair.scope) if query in found and found[query].options else ""
         for query, pair in zip(queries, pairs, strict=True)

@@ -1,15 +1,14 @@
 """A model of Hugging Face transformers as a generator."""
 
 from collections.abc import Mapping, Sequence
-from itertools import batched
+from itertools import batched, chain
 from pathlib import Path
 from typing import Any
-
-import torch
 
 from c3po.generate.beam import Effort
 from c3po.generate.vocabulary import Prompt
 from c3po.model import write_description
+from c3po.systems.decoding import decode
 from c3po.systems.hub import open_pretrained, transformers
 from c3po.systems.masking import Masking
 from c3po.systems.prompts import Prompter
@@ -39,14 +38,14 @@ class PretrainedGenerator(TextGenerator):
         self.prompter = Prompter(tokenizer, self.has_encoder, examples)
         super().__init__("text and code" if self.prompter.marks else "text", training, masking)
         self._added = set(tokenizer.added_tokens_decoder)
-        self._ends = {self.prompter.end}
+        ends = {self.prompter.end}
         if examples:  # an untrained model would go on to the next line
             spelt = tokenizer.batch_decode([[number] for number in range(len(tokenizer))])
-            self._ends |= {number for number, text in enumerate(spelt) if "\n" in text}
+            ends |= {number for number, text in enumerate(spelt) if "\n" in text}
         self.pad: int = self.prompter.end if tokenizer.pad_token_id is None else tokenizer.pad_token_id
         # In place of the model's own settings, which may sample or forbid repeats.
         network.generation_config = transformers.GenerationConfig(
-            eos_token_id=sorted(self._ends), pad_token_id=self.pad, decoder_start_token_id=self._first()
+            eos_token_id=sorted(ends), pad_token_id=self.pad, decoder_start_token_id=self._first()
         )
 
     @classmethod
@@ -88,15 +87,11 @@ class PretrainedGenerator(TextGenerator):
         lines = [self._source(prompt) for prompt in prompts]
         fitting = {at: source for at, (source, _) in enumerate(lines) if _fits(source)}
         width = min(effort.width, _WIDEST)
-        found = self._searched(fitting, width, is_hasty=width == 1)
-        # A batch waits for its longest line, so the few that run on are left for batches of their own.
-        if width == 1:
-            found |= self._searched({at: fitting[at] for at in found if not found[at]}, 1, is_hasty=False)
+        batches = batched(fitting.values(), _BEAMS // width)
+        decoded = chain.from_iterable(decode(self.network, each, width, _LONGEST_CODE) for each in batches)
+        found = dict(zip(fitting, decoded, strict=True))
         return [
-            [
-                (self.code(text.split(), copies) if self.is_spaced else text, score)
-                for text, score in found.get(at, [])
-            ]
+            [(self._written(outputs, copies), score) for outputs, score in found.get(at, [])]
             for at, (_, copies) in enumerate(lines)
         ]
 
@@ -121,52 +116,9 @@ class PretrainedGenerator(TextGenerator):
             prompt._replace(text=" ".join(tokens)) if self.is_spaced else prompt
         ), copies
 
-    def _searched(self, sources: dict[int, list[int]], width: int, is_hasty: bool) -> dict[int, Written]:
-        found: list[Written] = []
-        for batch in batched(sources.values(), _BEAMS // width):
-            usual = min(_LONGEST_CODE, 16 + 2 * max(map(len, batch)))
-            found += self._search(batch, width, usual if is_hasty else _LONGEST_CODE)
-        return dict(zip(sources, found, strict=True))
-
-    @torch.inference_mode()
-    def _search(self, sources: Sequence[list[int]], width: int, longest: int) -> list[Written]:
-        side = "right" if self.has_encoder else "left"
-        given = padded(sources, self.pad, side).to(self.network.device)
-        found = self.network.generate(
-            given,
-            attention_mask=padded([[1] * len(each) for each in sources], 0, side).to(given.device),
-            max_new_tokens=longest,
-            return_dict_in_generate=True,
-            output_scores=True,
-            **(
-                {"num_beams": width, "num_return_sequences": width, "length_penalty": 0.0}
-                if width > 1
-                else {}
-            ),
-        )
-        if width > 1:
-            gains = found.sequences_scores[:, None]
-        else:
-            chosen = found.sequences[:, -len(found.scores) :].T
-            steps = zip(found.scores, chosen, strict=True)
-            gains = torch.cat([step.log_softmax(1).gather(1, own[:, None]) for step, own in steps], 1)
-        written: list[Written] = [[] for _ in sources]
-        for row, outputs in enumerate(
-            found.sequences[:, 1 if self.has_encoder else given.shape[1] :].tolist()
-        ):
-            if length := next((at + 1 for at, each in enumerate(outputs) if each in self._ends), 0):
-                text = self.text([each for each in outputs[:length] if each != self.prompter.end])
-                written[row // width].append((text.partition("\n")[0], float(gains[row, :length].sum())))
-        return written
-
-
-def padded(rows: Sequence[list[int]], value: int, side: str = "right") -> torch.Tensor:
-    """To a multiple of 8, since a CPU compiles a kernel for each new shape."""
-    length = -(-max(map(len, rows)) // 8) * 8
-    fills = ([value] * (length - len(row)) for row in rows)
-    return torch.tensor(
-        [row + fill if side == "right" else fill + row for row, fill in zip(rows, fills, strict=True)]
-    )
+    def _written(self, outputs: list[int], copies: list[str]) -> str:
+        text = self.text([each for each in outputs if each != self.prompter.end]).partition("\n")[0]
+        return self.code(text.split(), copies) if self.is_spaced else text
 
 
 def _fits(source: list[int]) -> bool:

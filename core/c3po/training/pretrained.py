@@ -16,9 +16,10 @@ from torch import Tensor, distributed
 
 from c3po.errors import C3POError
 from c3po.files import write_atomically
+from c3po.systems.decoding import padded
 from c3po.systems.hub import open_pretrained, transformers
 from c3po.systems.masking import NUMBERED
-from c3po.systems.pretrained import PretrainedGenerator, padded
+from c3po.systems.pretrained import PretrainedGenerator
 from c3po.systems.text import SPACE
 from c3po.training.checkpoint import CHECKPOINTS, Run
 from c3po.training.plain import Plain, development_lines, fit_masking, in_batches, training_lines
@@ -66,7 +67,9 @@ def train_pretrained(
     try:
         network, tokenizer = open_pretrained(base)
     except (OSError, ValueError) as error:
-        raise C3POError(f"{base}: cannot open this model: {str(error).splitlines()[0]}") from error
+        # The library's own message guesses at a cause, and the real one is behind it.
+        causes = (str(each).partition("\n")[0] for each in (error, error.__cause__) if each)
+        raise C3POError(f"{base}: cannot open this model: {' Cause: '.join(causes)}") from error
     record = {"recipe": recipe, "base": base}
     if recipe == "few-shot":
         if network.config.is_encoder_decoder:
