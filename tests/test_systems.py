@@ -178,6 +178,15 @@ def test_code_survives_a_tokeniser_that_drops_the_space_before_an_added_token(tm
         assert lex(generator.code(generator.text(outputs).split(), [])) == lex(code)
 
 
+def test_added_tokens_start_out_unlike_each_other(tmp_path):
+    network, tokenizer = open_pretrained(base_of("t5", tmp_path))
+    first = len(tokenizer)
+    network.resize_token_embeddings(first + 100, mean_resizing=False).weight.data[first:] = 1  # spare rows
+    pretrained._extend(network, tokenizer, is_masked=False)
+    rows = torch.nn.functional.normalize(network.get_output_embeddings().weight[first : len(tokenizer)])
+    assert (rows @ rows.T).triu(1).max() < 0.8
+
+
 def test_nothing_of_the_eval_split_is_trained_on(data):
     assert {prompt.text for prompt, _ in training_lines(data)} == set(PAIRS)
 

@@ -177,11 +177,16 @@ def _extend(network: Any, tokenizer: Any, is_masked: bool) -> bool:
     ]
     if not (lost or is_masked):
         return False
+    first = len(tokenizer)
     tokenizer.add_tokens([*lost, SPACE, *NUMBERED * is_masked])
     is_joined = isinstance(network, transformers.EncoderDecoderModel)
     for part in (network.encoder, network.decoder) if is_joined else (network,):
         known = part.get_input_embeddings().num_embeddings
         part.resize_token_embeddings(max(known, len(tokenizer)), mean_resizing=False)
+        # T5's spare rows are all alike, and too large for a short run to pull apart.
+        for layer in filter(None, (part.get_input_embeddings(), part.get_output_embeddings())):
+            spread, mean = torch.std_mean(layer.weight.data[:first], 0)
+            layer.weight.data[first:] = mean + spread * torch.randn_like(layer.weight.data[first:])
     return True
 
 
