@@ -7,16 +7,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from matplotlib.figure import Figure
-from rich.console import Console
-from rich.progress import track
 
 from c3po import spoc
 from c3po.combine.fill import spell
+from c3po.commands.terminal import progress_bar
 from c3po.cpp.syntax import without_braces
 from c3po.evaluation.metrics import bleu
 from c3po.files import write_atomically
 from c3po.generate.device import pick_device
+from c3po.generate.generator import Readings
 from c3po.generate.loading import load_generator
+from c3po.generate.vocabulary import Query
 from c3po.lines import GREEDY, LineModel
 from c3po.read.text import clean
 from c3po.training.checkpoint import CHECKPOINT, CHECKPOINTS, LOSSES, draw_losses
@@ -110,13 +111,11 @@ def _translated(model: LineModel, pairs: list[Pair]) -> list[str]:
     generator = model.generator
     queries = [pair.query()._replace(prompt=generator.prompt(clean(pair.text), ())) for pair in pairs]
     fitting = dict.fromkeys(query for query in queries if 0 < len(query.tokens) <= generator.longest)
-    parts = list(batched(sorted(fitting, key=lambda query: len(query.tokens)), _AT_ONCE))
-    console = Console(stderr=True)
-    found = {
-        query: readings
-        for part in track(parts, "", console=console, transient=True, disable=not console.is_terminal)
-        for query, readings in model.read(part, GREEDY).items()
-    }
+    found: dict[Query, Readings] = {}
+    with progress_bar("lines") as progress:
+        for part in batched(sorted(fitting, key=lambda query: len(query.tokens)), _AT_ONCE):
+            progress(len(found), len(fitting))
+            found.update(model.read(part, GREEDY))
     return [
         spell(found[query].options[0][0], pair.scope) if query in found and found[query].options else ""
         for query, pair in zip(queries, pairs, strict=True)
